@@ -1,5 +1,5 @@
-from parlour.audits.descriptions import describe
 from parlour.catalog import pig_solo
+from parlour.policies.describe.descriptions import describe
 
 
 def test_solo_pig_is_a_table_of_thresholds_where_best_play_goes():

@@ -4,7 +4,7 @@ from contextlib import closing
 import pytest
 
 from parlour.base.progress import allow_interrupt
-from parlour.base.workers import Threads
+from parlour.parallel.workers import Threads
 
 
 @pytest.mark.parametrize("jobs", [1, 3])

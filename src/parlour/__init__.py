@@ -1,26 +1,28 @@
 """Exact answers for small games: write the rules as a short function, and solve it."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from parlour.base.build import VERSION
+from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError, ParlourError, RulesError, UnsolvedError
 from parlour.exact.functions import symbol
 from parlour.rules import Position, chance, choose, game, together
-from parlour.solver import Solution, check, solve
+from parlour.solver import Cursor, Solution, certify, check, solve
 
 if TYPE_CHECKING:
     from parlour import catalog, cgt, hats, penney
-    from parlour.audits.auditing import audit
-    from parlour.audits.descriptions import describe
-    from parlour.audits.simulations import simulate
     from parlour.certificates import verify
+    from parlour.policies.audit import audit
+    from parlour.policies.describe import describe
+    from parlour.policies.simulate import simulate
     from parlour.sequences import guess
     from parlour.show.pictures import draw
     from parlour.sweeps import sweep
 
 __version__ = VERSION
 __all__ = [
+    "Cursor",
     "InputError",
     "LimitError",
     "ParlourError",
@@ -30,6 +32,7 @@ __all__ = [
     "UnsolvedError",
     "audit",
     "catalog",
+    "certify",
     "cgt",
     "chance",
     "check",
@@ -48,23 +51,28 @@ __all__ = [
     "verify",
 ]
 _HOMES = {
-    "audit": "audits.auditing",
-    "describe": "audits.descriptions",
+    "audit": "policies.audit",
+    "describe": "policies.describe",
     "draw": "show.pictures",
     "guess": "sequences",
-    "simulate": "audits.simulations",
+    "simulate": "policies.simulate",
     "sweep": "sweeps",
     "verify": "certificates",
 }
 
 
-def __getattr__(name: str) -> Any:
-    """Load the rest when it is first used, so that a small solve starts quickly."""
-    if name in _HOMES:
-        return getattr(import_module(f"parlour.{_HOMES[name]}"), name)
-    if name in __all__:
-        return import_module(f"parlour.{name}")
-    raise AttributeError(f"module 'parlour' has no attribute {name!r}")
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        """Load the rest when it is first used, so that a small solve starts quickly."""
+        if name in _HOMES:
+            return getattr(import_module(f"parlour.{_HOMES[name]}"), name)
+        if name in __all__:
+            return import_module(f"parlour.{name}")
+        raise AttributeError(f"module 'parlour' has no attribute {name!r}")
+
+    Displayed._repr_html_ = lambda result: import_module("parlour.show.notebook").html(result)
+    Displayed._repr_latex_ = lambda result: import_module("parlour.show.notebook").latex(result)
 
 
 def __dir__() -> list[str]:

@@ -11,9 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from parlour import InputError, choose, game, solve
+from parlour import InputError, certify, choose, game, solve
 from parlour.certificates import verify
-from parlour.solver.certifying import write_certificate
 
 RULES = Path(__file__).with_name("race.py")
 VERSION_1 = Path(__file__).with_name("race-version-1.jsonl")
@@ -119,10 +118,10 @@ def echo(thing):
 def test_any_start_can_be_certified(tmp_path):
     path = tmp_path / "proof"
     data = [None, True, "é'\n", 10**5000, Fraction(2), {"a", 1}, {1: [2]}, Counter("aab")]
-    write_certificate(solve(echo(data)), path)
+    certify(solve(echo(data)), path)
     found = verify(echo, path).position
     assert found.state == echo(data).state
     assert list(map(type, found.state[0])) == list(map(type, echo(data).state[0]))
-    write_certificate(solve(echo(Hand(frozenset("ab")))), path)
+    certify(solve(echo(Hand(frozenset("ab")))), path)
     assert verify(echo(Hand(frozenset("ab"))), path).value == 4
     assert not verify(echo(Hand(frozenset("a"))), path)

@@ -8,10 +8,9 @@ from random import Random
 import pytest
 from twins.tables import as_game, random_table
 
-from parlour import LimitError, UnsolvedError, catalog, chance, choose, game, solve, together
+from parlour import LimitError, UnsolvedError, catalog, certify, chance, choose, game, solve, together
 from parlour.certificates import verify
 from parlour.solver import certifying
-from parlour.solver.certifying import write_certificate
 
 
 @pytest.fixture
@@ -30,7 +29,7 @@ def write(path, rows):
 
 def certified(position, path):
     solution = solve(position)
-    write_certificate(solution, path)
+    certify(solution, path)
     verdict = verify(solution.position.game, path)
     assert (verdict.valid, verdict.value) == (True, solution.value), verdict
     return read(path)

@@ -7,13 +7,13 @@ from itertools import combinations_with_replacement
 import pytest
 
 from parlour import ParlourError
-from parlour.base.workers import Threads
 from parlour.cgt.boards import pieces
 from parlour.cgt.boards.components import read_components
 from parlour.cgt.boards.pools import random_pool
 from parlour.cgt.boards.rules import answer
 from parlour.cgt.boards.sweeps import sweep
 from parlour.cgt.games import Game
+from parlour.parallel.workers import Threads
 
 KEYS = "boards", "exact_worst_ties", "exact_best_ties", "largest_loss", "bound_broken"
 KNOWN = [

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from parlour import InputError
-from parlour.audits.matches import Match
 from parlour.catalog.poker import kuhn
 from parlour.cli.typed_moves import read_move
+from parlour.policies.play.matches import Match
 
 NIM = """
 from parlour import choose, game

@@ -7,10 +7,10 @@ from twins.hat_replies import best_on, every_table, hits
 
 from parlour.base.errors import InputError, LimitError, UnsolvedError
 from parlour.base.progress import silent
-from parlour.base.workers import Threads
 from parlour.hats import checker, checker_kernel
 from parlour.hats.checker import best_reply_hits, mixed_towers, moved, reach, symmetries, tables, tail_ceilings
 from parlour.hats.checker_kernel import Search
+from parlour.parallel.workers import Threads
 
 
 def first_use(answers):

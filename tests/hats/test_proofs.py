@@ -6,11 +6,11 @@ import pytest
 
 from parlour import InputError, LimitError, UnsolvedError
 from parlour.base.progress import silent
-from parlour.base.workers import Threads
 from parlour.hats import checker, proofs
 from parlour.hats.dolls import Doll
 from parlour.hats.pairs import blocks, lossless_hits, slots, symmetries, table
 from parlour.hats.proofs import Piece, Prover, prove, search_piece
+from parlour.parallel.workers import Threads
 
 BEST = {1: 1, 2: 5, 3: 22, 4: 89, 5: 358, 6: 1433}
 

@@ -12,8 +12,7 @@ from parlour.catalog import baseball, giving_cards, kuhn, pig, pig_solo, red_bla
 from parlour.rules.exploration import explore
 from parlour.rules.games import settled
 from parlour.show.pictures.map_cells import DEPENDS, ENDED, NO_CHOICE, Choice, slice_of
-from parlour.solver.strategy import Strategy
-from parlour.solver.valuation import evaluate
+from parlour.solver.solving import first_cursor
 
 
 @game
@@ -32,7 +31,8 @@ def words(picture):
 
 
 def cells(start, axes, **at):
-    return slice_of(Strategy(evaluate(explore(settled(start), 10**5), silent, False), 10**5), axes, at, silent).cells
+    graph = explore(settled(start), 10**5)
+    return slice_of(first_cursor(graph, 10**5, silent), graph.positions, axes, at, silent).cells
 
 
 def test_a_whole_small_game():
@@ -90,10 +90,11 @@ def test_a_map_agrees_with_exact_values(start, axes):
 
 
 def test_a_map_asks_for_no_exact_value_that_it_can_do_without():
-    strategy = Strategy(evaluate(explore(settled(pig(goal=12)), 10**5), silent, False), 10**5)
-    found = slice_of(strategy, ("me", "turn"), {"you": 4}, silent).cells
+    graph = explore(settled(pig(goal=12)), 10**5)
+    start = first_cursor(graph, 10**5, silent)
+    found = slice_of(start, graph.positions, ("me", "turn"), {"you": 4}, silent).cells
     assert (found[0, 2], found[0, 0], found[0, 12]) == (Choice(0, ("roll",)), NO_CHOICE, ENDED)
-    assert not any(strategy.valuation.values._known)
+    assert not any(start._strategy.valuation.values._known)
 
 
 def test_a_map_tells_a_near_tie_from_a_tie():

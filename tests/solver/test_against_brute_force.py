@@ -10,7 +10,7 @@ from twins import brute_force
 from twins.tables import as_game, picks, random_table, reachable
 
 from parlour import UnsolvedError, solve
-from parlour.solver import improvement
+from parlour.solver.turn_based import strategy_improvement
 
 HALF = Fraction(1, 2)
 GAMES = int(os.environ.get("PARLOUR_RANDOM_GAMES", "30"))
@@ -57,7 +57,7 @@ def test_one_payoff_with_loops(family, monkeypatch):
     shape, options = FAMILIES[family]
     tally = Counter()
     for seed, table, twin in small_games(shape, options):
-        monkeypatch.setattr(improvement, "SMALL", [0, 999][seed % 2])  # with and without the float guess
+        monkeypatch.setattr(strategy_improvement, "SMALL", [0, 999][seed % 2])  # with and without the float guess
         lower, upper = twin.bound(1), twin.bound(-1)
         rules = as_game(table, **options)
         try:

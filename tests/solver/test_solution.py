@@ -5,7 +5,7 @@ import pytest
 
 from parlour import InputError, LimitError, RulesError, UnsolvedError, chance, choose, game, solve
 from parlour.catalog import duel, giving_cards, number_line, pig, pig_solo, red_black, tennis, tic_tac_toe
-from parlour.solver import solution as solution_module
+from parlour.solver import chains
 
 
 def test_a_solution_is_frozen_and_exact():
@@ -86,8 +86,7 @@ def test_length_and_reach():
 
 
 def test_endless_real_positions_behind_a_key(monkeypatch):
-    real_course = solution_module.real_course
-    monkeypatch.setattr(solution_module, "real_course", lambda strategy, limit: real_course(strategy, 100))
+    monkeypatch.setattr(chains, "MANY_UNMERGED", 100)
 
     @game(key=lambda a, b: a - b)
     def lead(a=0, b=0):
@@ -103,7 +102,7 @@ def test_progress_is_reported(monkeypatch):
     from parlour.rules import explorer
 
     monkeypatch.setattr(explorer, "BEAT", -1)
-    monkeypatch.setattr("parlour.solver.stages.BEAT", -1)
+    monkeypatch.setattr("parlour.solver.turn_based.stages.BEAT", -1)
     stages = []
     solve(pig(goal=4), progress=lambda stage, done, total: stages.append(stage))
     assert list(dict.fromkeys(stages)) == ["Exploring", "Solving"]

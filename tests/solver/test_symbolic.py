@@ -8,7 +8,7 @@ from parlour import ParlourError, chance, choose, game, solve, symbol, together
 from parlour.catalog import duel, tennis
 from parlour.exact.algebraic import between
 from parlour.exact.functions import RationalFunction
-from parlour.exact.worths import shares
+from parlour.exact.values import shares
 
 p = symbol("p")
 HALF = Fraction(1, 2)

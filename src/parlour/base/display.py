@@ -8,7 +8,10 @@ LONGEST_REPR = 300
 
 
 class Displayed:
-    """A result. The `__repr__` written in its class loses its middle if it is long; `__str__` stays as written."""
+    """A result. The `__repr__` written in its class loses its middle if it is long; `__str__` stays as written.
+
+    Importing `parlour` adds the methods that notebooks look for, so that nothing here depends on `show`.
+    """
 
     __slots__ = ()
 
@@ -16,16 +19,6 @@ class Displayed:
         super().__init_subclass__()
         if written := vars(cls).get("__repr__"):
             cls.__repr__ = _kept_short(written)  # type: ignore[method-assign]
-
-    def _repr_html_(self) -> str | None:
-        from parlour.show.notebook import html  # upward, and so only when a notebook asks
-
-        return html(self)
-
-    def _repr_latex_(self) -> str | None:
-        from parlour.show.notebook import latex
-
-        return latex(self)
 
 
 def clipped(text: str, width: int = LONGEST_REPR) -> str:

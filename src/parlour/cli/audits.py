@@ -4,12 +4,11 @@ from typing import Any
 
 import click
 
-from parlour.audits.auditing import audit
-from parlour.audits.ranges import audit_range
 from parlour.cli.games import game_arguments
 from parlour.cli.output import emit, json_option, working
 from parlour.cli.ranges import read_ranges
 from parlour.cli.rule_arguments import find_rule
+from parlour.policies.audit import audit, audit_range
 from parlour.show.audits import SHOWN, audit_json, audit_text, range_json, range_text
 
 

@@ -67,9 +67,7 @@ def solve_command(
             read_position(game, assignments, symbol), bounded=width, max_states=max_states, progress=progress
         )
         if certificate is not None:
-            from parlour.solver.certifying import write_certificate
-
-            write_certificate(solution, certificate, progress)
+            solution.certify(certificate, progress)
         progress("Reporting", 0, None)
         result = (answer_json if as_json else answer_text)(solution, Extras(**extras))
     emit(result)

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 import click
 
-from parlour.audits.matches import Match, Review, Turn
 from parlour.base.errors import InputError, ParlourError
 from parlour.cli.arguments import read_position
 from parlour.cli.games import game_arguments
@@ -15,6 +14,7 @@ from parlour.cli.output import emit, json_option, working
 from parlour.cli.rule_arguments import find_rule
 from parlour.cli.simulations import PERFECT
 from parlour.cli.typed_moves import named, read_move
+from parlour.policies.play import Match, Review, Turn
 from parlour.show.matches import hint_text, match_json, news_text, opening_text, result_text, review_text, turn_text
 from parlour.show.values import move_text
 

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from parlour.audits.policies import Rule
 from parlour.base.errors import InputError, suggest
+from parlour.policies.policy import Rule
 from parlour.rules import Game
 from parlour.rules.brief import brief
 from parlour.rules.files import load_file

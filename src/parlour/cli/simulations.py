@@ -2,11 +2,11 @@
 
 import click
 
-from parlour.audits.simulations import GAMES, MAX_CALLS, simulate
 from parlour.cli.arguments import read_position
 from parlour.cli.games import game_arguments
 from parlour.cli.output import emit, json_option, working
 from parlour.cli.rule_arguments import find_rule
+from parlour.policies.simulate import GAMES, MAX_CALLS, simulate
 from parlour.show.simulations import simulation_json, simulation_text
 
 PERFECT = "perfect"

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from parlour.audits.descriptions import describe
 from parlour.base.errors import InputError
 from parlour.cli.arguments import read_position
 from parlour.cli.games import game_arguments
 from parlour.cli.output import emit, json_option, working
+from parlour.policies.describe import describe
 from parlour.show.strategies import description_json, description_text, strategy_csv
 
 

@@ -11,8 +11,7 @@ from gmpy2 import mpq
 
 from parlour.base.errors import InputError
 
-Rational: TypeAlias = Any
-"""An `mpq`, for which gmpy2 ships no types."""
+Rational: TypeAlias = mpq
 
 ZERO = mpq(0)
 ONE = mpq(1)

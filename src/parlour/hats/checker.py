@@ -9,8 +9,8 @@ from itertools import permutations
 
 from parlour.base.errors import InputError, LimitError, UnsolvedError
 from parlour.base.progress import Progress, silent
-from parlour.base.workers import Threads, Workers
 from parlour.hats.checker_kernel import Search
+from parlour.parallel.workers import Threads, Workers
 
 TALLEST = 6
 PIECE = 6  # a piece of the search fixes this many answers

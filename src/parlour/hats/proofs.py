@@ -12,12 +12,12 @@ from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError, UnsolvedError
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
-from parlour.base.workers import Finished, Threads, Workers
 from parlour.hats import checker
 from parlour.hats.dolls import Doll
 from parlour.hats.pairs import blocks, lossless_hits, symmetries, table
 from parlour.hats.searches import search
 from parlour.hats.strategies import Strategy
+from parlour.parallel.workers import Finished, Threads, Workers
 
 HIGHEST = 6
 PARTS = 61

@@ -14,9 +14,9 @@ from parlour.base.display import Displayed
 from parlour.base.errors import LimitError
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
-from parlour.base.workers import Threads
 from parlour.exact.digits import shortened
 from parlour.exact.numbers import ZERO, Rational, fraction
+from parlour.parallel.workers import Threads
 from parlour.penney.patterns import Odds, read_odds
 from parlour.penney.reply_odds import Field, reported
 

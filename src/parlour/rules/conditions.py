@@ -1,9 +1,8 @@
 """A user's test of positions, which asks for what it needs by parameter name."""
 
-import inspect
 from collections.abc import Callable, Iterable
-from typing import Any
 
+from parlour.base.binding import Parameters
 from parlour.base.errors import InputError, suggest
 from parlour.rules.brief import brief
 from parlour.rules.games import Game
@@ -14,15 +13,11 @@ from parlour.rules.positions import Position
 class Condition:
     """It may ask for any state parameter or setting, `position` or `seat`. A function without them never matches."""
 
-    def __init__(self, test: Callable[..., Any], games: Iterable[Game]) -> None:
+    def __init__(self, test: Callable[..., object], games: Iterable[Game]) -> None:
         if not callable(test) or isinstance(test, Game | type):
             raise InputError(f"{brief(test)} is not a condition. Pass a position, or a test such as `lambda n: n > 3`.")
-        self._test = test
-        named = [
-            p for p in inspect.signature(test).parameters.values() if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
-        ]
-        self._wanted = [p.name for p in named]
-        self._needed = {p.name for p in named if p.default is p.empty}
+        self._asks = Parameters(test)
+        self._needed = set(self._asks.required)
         offers = [{*game.parameters, *game.settings, "position", "seat"} for game in games]
         if not any(self._needed <= offer for offer in offers):
             known = set().union(*offers)
@@ -31,7 +26,7 @@ class Condition:
                     f"The condition asks for {name!r}, which the game does not have.{suggest(name, known)}"
                 )
             raise InputError(f"No one game function has all of {', '.join(sorted(self._needed))}.")
-        self.by_seat = "seat" in self._wanted
+        self.by_seat = "seat" in self._asks.names or self._asks.takes_all
 
     def __call__(self, position: Position, seat: int) -> bool:
         game = position.game
@@ -40,6 +35,6 @@ class Condition:
         if not self._needed <= known.keys():
             return False
         try:
-            return bool(self._test(**{name: known[name] for name in self._wanted if name in known}))
+            return bool(self._asks.bind(known)())
         except Exception as error:
             raise blame(error, position) from error

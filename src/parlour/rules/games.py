@@ -7,7 +7,7 @@ from typing import Any, overload
 
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError, ParlourError, RulesError, suggest
-from parlour.exact.worths import Worth
+from parlour.exact.values import Utility
 from parlour.rules.brief import brief
 from parlour.rules.frozen import freeze
 from parlour.rules.mappings import FrozenDict
@@ -44,7 +44,7 @@ class Game(Caller, Displayed):
         if key is not None and not callable(key):
             raise self._mistake("needs a function as its `key`, such as `key=lambda a, b: sorted((a, b))`.")
         try:
-            self.endless: Worth | None = None if endless is None else read_payoff(endless)
+            self.endless: Utility | None = None if endless is None else read_payoff(endless)
         except ParlourError as error:
             raise self._mistake(f"cannot use that value of `endless`. {error}") from None
 

@@ -2,11 +2,12 @@
 
 from array import array
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from parlour.exact.numbers import ONE, Rational
-from parlour.exact.worths import Worth
+from parlour.exact.values import Utility
 from parlour.rules.explorer import Table
 from parlour.rules.mistakes import blamed
 from parlour.rules.positions import Position
@@ -31,7 +32,7 @@ class Graph:
     target: "array[int]"
     """For each edge, the node it leads to, or -1 where play ends."""
     step: "array[int]"
-    rewards: list[Worth]
+    rewards: list[Utility]
     scales: list[Rational]
     players: int
     """The length of a payoff, or 0 if it is a single number."""
@@ -70,6 +71,9 @@ class Graph:
     def position(self, number: int) -> Position:
         home = self.homes[number]
         return Position(home.game, self.states[number], home.settings)
+
+    def positions(self) -> Iterator[Position]:
+        return map(self.position, range(len(self.states)))
 
     def find(self, position: Position) -> int | None:
         """The number of a position whose settings are filled in, or of the one that its key merged it with."""

@@ -6,12 +6,12 @@ from typing import Any
 from parlour.base.errors import RulesError
 from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import is_number, rational
-from parlour.exact.worths import Payoffs, Worth
+from parlour.exact.values import Payoffs, Utility
 from parlour.rules.brief import brief
 from parlour.rules.symbols import read_function
 
 
-def read_payoff(payoff: Any) -> Worth:
+def read_payoff(payoff: Any) -> Utility:
     """A number, or a sequence with one number for each player."""
     if is_number(payoff):
         return rational(payoff)

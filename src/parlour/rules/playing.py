@@ -9,7 +9,7 @@ import cython
 
 from parlour.base.errors import RulesError
 from parlour.exact.numbers import ONE
-from parlour.exact.worths import Worth
+from parlour.exact.values import Utility
 from parlour.rules.exploration import path_limit
 from parlour.rules.frozen import freeze
 from parlour.rules.growth import MAX_STATES
@@ -84,7 +84,7 @@ class Playthrough:
         return by if self.scale > 0 or by > 1 else 1 - by
 
     @property
-    def payoff(self) -> Worth:
+    def payoff(self) -> Utility:
         """What has been collected: player 0's number, or one for each player."""
         return self.total if isinstance(self.total, tuple) else self._steps.padded(ONE * self.total)
 

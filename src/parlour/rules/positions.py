@@ -7,7 +7,7 @@ import cython
 
 from parlour.base.errors import InputError, RulesError
 from parlour.exact.numbers import is_number, rational
-from parlour.exact.worths import Payoffs
+from parlour.exact.values import Payoffs
 from parlour.rules.brief import brief, call_text
 from parlour.rules.frozen import freeze
 from parlour.rules.payoffs import read_payoff

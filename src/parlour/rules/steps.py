@@ -10,7 +10,7 @@ from gmpy2 import mpq
 from parlour.base.errors import RulesError
 from parlour.exact.functions import BRANCH_TESTS, RationalFunction
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.worths import Payoffs, Worth
+from parlour.exact.values import Payoffs, Utility
 from parlour.rules.brief import brief
 from parlour.rules.mistakes import is_users
 from parlour.rules.payoffs import read_payoff
@@ -32,7 +32,7 @@ def _rules_branch(frame: FrameType, truth: bool) -> bool:
 BRANCH_TESTS.append(_rules_branch)
 
 
-def read_step(result: Any) -> tuple[Worth, Rational]:
+def read_step(result: Any) -> tuple[Utility, Rational]:
     """The reward and scale of whatever a call returned. The scale is 0 where play ends."""
     if not isinstance(result, Position):
         return read_payoff(result), ZERO
@@ -56,11 +56,11 @@ class Steps:
     """The distinct steps of a game, numbered. They must agree on one number, or one for each of `players`."""
 
     def __init__(self) -> None:
-        self.rewards: list[Worth] = [ZERO]
+        self.rewards: list[Utility] = [ZERO]
         self.scales: list[Rational] = [ONE]
         self.players = 0
         self._example: str | None = None
-        self._numbers: dict[tuple[Worth, Rational], int] = {(ZERO, ONE): 0}
+        self._numbers: dict[tuple[Utility, Rational], int] = {(ZERO, ONE): 0}
 
     def number(self, result: Any) -> int:
         if self._example and not self.players and _is_whole(result):
@@ -80,12 +80,12 @@ class Steps:
             self.scales.append(scale)
         return self._numbers[step]
 
-    def settle(self, endless: Iterable[Worth | None]) -> None:
+    def settle(self, endless: Iterable[Utility | None]) -> None:
         """Where nothing was paid, only the worths of endless play say how many players there are."""
         if self._example is None:
             self.players = max((len(worth) for worth in endless if isinstance(worth, Payoffs)), default=0)
 
-    def _agree(self, reward: Worth, scale: Rational) -> None:
+    def _agree(self, reward: Utility, scale: Rational) -> None:
         players = len(reward) if isinstance(reward, Payoffs) else 0
         if self._example is not None and players == self.players:
             return
@@ -100,7 +100,7 @@ class Steps:
                 "Use a single number everywhere, or everywhere a sequence with one number for each player."
             )
 
-    def padded(self, reward: Worth) -> Worth:
+    def padded(self, reward: Utility) -> Utility:
         """A single number as a payoff for every player, if this game has one each."""
         return Payoffs([reward] * self.players) if self.players and not isinstance(reward, Payoffs) else reward
 

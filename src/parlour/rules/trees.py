@@ -1,13 +1,13 @@
 """The tree inside one position, with its moves by name. The graph keeps no names, so this runs the rules again."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any
 
 from parlour.exact.numbers import Rational
-from parlour.exact.worths import Worth
+from parlour.exact.values import Utility
 from parlour.rules.frozen import freeze
 from parlour.rules.graph import probabilities
 from parlour.rules.mistakes import blame, blamed, mistake, problem_in, watching
@@ -20,7 +20,7 @@ from parlour.rules.steps import read_step
 class Leaf:
     """What one path returned. `position` is None where play ends."""
 
-    reward: Worth
+    reward: Utility
     scale: Rational
     position: Position | None
 
@@ -36,6 +36,18 @@ class Fork:
     sees: Any = EVERYTHING
     shape: tuple[int, int] | None = None
     """For `together`, how many moves each player has. The branches run row by row, and have no chances."""
+
+    def moves(self, place: int) -> list[Any]:
+        """The moves of a `choose`, or those of a `together` for its player 0 or 1."""
+        return [self.labels[line[0]][place] for line in lines(self.shape, place)] if self.shape else self.labels
+
+
+def lines(shape: Sequence[int], player: int) -> list[range]:
+    """For each move of a player, the branches of a `together` that have it. Branches run row by row."""
+    height, width = shape
+    if player:
+        return [range(column, height * width, width) for column in range(width)]
+    return [range(row * width, (row + 1) * width) for row in range(height)]
 
 
 @contextmanager

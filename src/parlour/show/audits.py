@@ -2,10 +2,7 @@
 
 from typing import Any, TypeGuard
 
-from parlour.audits.auditing import Audit
-from parlour.audits.hidden import HiddenAudit, HiddenMistake
-from parlour.audits.mistakes import Mistake, Mixture
-from parlour.audits.ranges import RangeAudit, size_text
+from parlour.policies.audit import Audit, HiddenAudit, HiddenMistake, Mistake, Mixture, RangeAudit, size_text
 from parlour.rules.brief import brief, call_text
 from parlour.show.tables import columns
 from parlour.show.values import data_json, decimal_text, move_text, value_json, value_text

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Any
 
-from parlour.audits.matches import Event, Hint, Match, Review, Turn
-from parlour.audits.reviews import Interval
 from parlour.exact.digits import decimal
+from parlour.policies.play import Event, Hint, Interval, Match, Review, Turn
 from parlour.rules.brief import brief, call_text
 from parlour.rules.positions import Position
 from parlour.show.tables import columns

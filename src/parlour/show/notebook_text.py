@@ -5,11 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from parlour.audits.auditing import Audit
-from parlour.audits.descriptions import Description
-from parlour.audits.mistakes import Mistake
-from parlour.audits.ranges import RangeAudit
-from parlour.audits.simulations import Simulation
 from parlour.certificates.verifying import Verdict
 from parlour.cgt.boards import plays, refutations, sweeps, weighting
 from parlour.cgt.rulesets.nim_sequences import NimSequence
@@ -28,6 +23,9 @@ from parlour.penney.replies import Reply
 from parlour.penney.scoring import ScoreGame
 from parlour.penney.tables import Table
 from parlour.penney.tricks import CardGame, CardTable
+from parlour.policies.audit import Audit, Mistake, RangeAudit
+from parlour.policies.describe import Description
+from parlour.policies.simulate import Simulation
 from parlour.rules import Game
 from parlour.rules.brief import brief, call_text
 from parlour.sequences.results import Guess
@@ -54,7 +52,7 @@ from parlour.show.solutions import Extras
 from parlour.show.strategies import description_text
 from parlour.show.tables import columns
 from parlour.show.values import exact_text, move_text, value_text
-from parlour.solver import Conformance, Decision, Solution
+from parlour.solver import Conformance, Decision, TurnBasedSolution
 from parlour.solver.bounds import Bounds
 from parlour.solver.decisions import Line
 from parlour.solver.hidden.solution import HiddenSolution
@@ -71,8 +69,10 @@ def text(result: Any) -> str:
     return writer(result)
 
 
-def _answer(solution: Solution | MixedSolution | HiddenSolution | SymbolicSolution) -> str:
-    settled = isinstance(solution, Solution) and not solution.has_loops and not isinstance(solution.value, tuple)
+def _answer(solution: TurnBasedSolution | MixedSolution | HiddenSolution | SymbolicSolution) -> str:
+    settled = (
+        isinstance(solution, TurnBasedSolution) and not solution.has_loops and not isinstance(solution.value, tuple)
+    )
     rounds = len(solution.pieces) * 10 if isinstance(solution, SymbolicSolution) else 1
     if settled or solution.states * rounds <= SMALL:
         return answer_text(solution, Extras())
@@ -145,7 +145,7 @@ def _thermograph(graph: Thermograph) -> str:
 
 
 _WRITERS: dict[type, Callable[[Any], str]] = {
-    **dict.fromkeys((Solution, MixedSolution, HiddenSolution, SymbolicSolution), _answer),
+    **dict.fromkeys((TurnBasedSolution, MixedSolution, HiddenSolution, SymbolicSolution), _answer),
     Bounds: lambda bounds: answer_text(bounds, Extras()),
     Decision: _decision,
     Line: _line,

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from parlour.audits.simulations import Simulation
 from parlour.exact.digits import decimal
+from parlour.policies.simulate import Simulation
 from parlour.show.tables import columns
 from parlour.show.values import decimal_text, value_json
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from parlour.base.errors import LimitError, UnsolvedError
-from parlour.exact.worths import Value
+from parlour.exact.values import Value
 from parlour.rules.brief import call_text
 from parlour.show.tables import columns
 from parlour.show.values import data_json, decimal_text, exact_text, move_text, value_json, value_text

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import Any
 
-from parlour.audits.descriptions import Description
 from parlour.exact.digits import in_full
+from parlour.policies.describe import Description
 from parlour.rules.recorder import in_order
 from parlour.show.spreadsheets import csv_text
 

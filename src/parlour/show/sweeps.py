@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any
 
 from parlour.exact.digits import decimal
-from parlour.exact.worths import shares
+from parlour.exact.values import shares
 from parlour.rules.brief import brief
 from parlour.show.guesses import guess_json, guess_text
 from parlour.show.spreadsheets import csv_text

@@ -6,7 +6,7 @@ from typing import Any
 from parlour.base.errors import InputError
 from parlour.exact.algebraic import Algebraic, Point
 from parlour.exact.piecewise import Piecewise, point_text
-from parlour.exact.worths import shares
+from parlour.exact.values import shares
 from parlour.rules.brief import call_text
 from parlour.show.solutions import JSON_ROWS, Extras
 from parlour.show.tables import columns

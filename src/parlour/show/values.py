@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from parlour.exact.digits import decimal, in_full, shortened
-from parlour.exact.worths import Value
+from parlour.exact.values import Value
 from parlour.rules.brief import brief
 from parlour.rules.recorder import in_order
 

@@ -1,8 +1,28 @@
 """From the graph of a game to its values and strategies."""
 
+from parlour.solver.bounds import Bounds
 from parlour.solver.conformance import Conformance, check
+from parlour.solver.cursor import Cursor
 from parlour.solver.decisions import Decision, Line
+from parlour.solver.hidden import HiddenSolution
+from parlour.solver.simultaneous import MixedSolution
 from parlour.solver.solution import Solution
-from parlour.solver.solving import solve
+from parlour.solver.solving import certify, solve
+from parlour.solver.symbolic import SymbolicSolution
+from parlour.solver.turn_based.solution import TurnBasedSolution
 
-__all__ = ["Conformance", "Decision", "Line", "Solution", "check", "solve"]
+__all__ = [
+    "Bounds",
+    "Conformance",
+    "Cursor",
+    "Decision",
+    "HiddenSolution",
+    "Line",
+    "MixedSolution",
+    "Solution",
+    "SymbolicSolution",
+    "TurnBasedSolution",
+    "certify",
+    "check",
+    "solve",
+]

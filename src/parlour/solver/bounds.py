@@ -1,36 +1,30 @@
 """A proved interval for a game's value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import ceil, floor, isfinite
-from typing import Any
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError
 from parlour.base.status import Status
-from parlour.exact.digits import decimal
 from parlour.exact.numbers import fraction, is_number, rational
-from parlour.rules.positions import Position
+from parlour.solver.solution import Solution
 
 NARROWEST = Fraction(1, 10**1000)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bounds(Displayed):
+class Bounds(Solution):
     """Player 0's payoff under perfect play is proved to lie in `interval`. There is no exact `value`."""
 
-    position: Position
-    interval: tuple[Fraction, Fraction]
-    states: int
-    value = None
-    status = Status.BOUNDED
+    value: None = field(default=None, init=False)
+    status: Status = field(default=Status.BOUNDED, init=False)
+    interval: tuple[Fraction, Fraction] = field()
 
-    def __repr__(self) -> str:
-        low, high = (decimal(end, 17) for end in self.interval)
-        return f"Bounds({self.position!r}, interval=({low}, {high}), status={self.status!r}, states={self.states})"
+    _kind = "a solution that is only bounded"
+    _instead = "Ask for `interval`, or call `solve` without `bounded`."
 
 
-def read_width(width: Any) -> Fraction:
+def read_width(width: object) -> Fraction:
     """A float is taken as it was written, so that 1e-9 will do."""
     if isinstance(width, float) and isfinite(width):
         width = Fraction(str(width))

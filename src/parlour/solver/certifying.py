@@ -4,57 +4,50 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 from parlour.base.errors import InputError, LimitError, UnsolvedError
-from parlour.base.progress import Progress, silent
+from parlour.base.progress import Progress
 from parlour.certificates.files import FORMAT, LONGEST_NUMBER, MOST_BYTES, MOST_POSITIONS, VERSION, as_data
 from parlour.certificates.transcripts import name_of, position_name, sides, transcribe
 from parlour.exact.digits import in_full
-from parlour.exact.worths import Infinite, Worth, public, shares
+from parlour.exact.values import Value, shares
 from parlour.rules.exploration import explore
 from parlour.rules.frozen import freeze
 from parlour.rules.games import REQUIRED
 from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
-from parlour.solver.demand import OnDemand
-from parlour.solver.simultaneous import MixedSolution, solve_simultaneous
+from parlour.rules.trees import Fork
+from parlour.solver.cursor import Cursor
 from parlour.solver.solution import Solution
-from parlour.solver.strategy import Strategy
-from parlour.solver.valuation import Valuation, evaluate
+from parlour.solver.solving import solve_graph
 
 _TOO_LARGE = f"The certificate would be larger than the limit of {MOST_BYTES >> 20} MB. Certify a smaller case."
 
 
-def write_certificate(
-    solution: Solution | MixedSolution, path: str | os.PathLike[str], progress: Progress | None = None
-) -> None:
-    """Write a proof of a solution for `verify`. The file is replaced whole, or not at all."""
-    if not isinstance(solution, Solution | MixedSolution) or solution.value is None:
-        raise InputError("A certificate needs an exact solution. It cannot cover `sees`, a symbol or a bounded result.")
-    if isinstance(solution, MixedSolution) and (solution.has_loops or isinstance(solution.value, tuple)):
+def write_certificate(solution: Solution, graph: Graph, path: str | os.PathLike[str], progress: Progress) -> None:
+    """Write a proof of the exact solution of a graph."""
+    if graph.simultaneous and (solution.has_loops or isinstance(solution.value, tuple)):
         raise InputError("A certificate covers `together` only in a game with a single payoff and no loops.")
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"Expected the path of a certificate, not a {type(path).__name__}.")
     try:
         target = Path(os.path.realpath(path))
-        _require_spare(target, solution)
-        _replace(target, _lines(solution, progress or silent))
+        _require_spare(target, graph)
+        _replace(target, _lines(solution, graph.has_key(), progress))
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
 
-def _require_spare(target: Path, solution: Solution | MixedSolution) -> None:
-    sources = [Path(game.code.co_filename) for game, _ in _graph(solution).tables]
+def _require_spare(target: Path, graph: Graph) -> None:
+    sources = [Path(game.code.co_filename) for game, _ in graph.tables]
     if target.exists() and not target.is_file():
         raise InputError(f"Cannot write {target}: it is not an ordinary file.")
     if target.exists() and (target.suffix == ".py" or any(s.exists() and s.samefile(target) for s in sources)):
         raise InputError(f"The certificate would overwrite the code in {target}. Give it a file of its own.")
 
 
-def _replace(target: Path, lines: Iterable[dict[str, Any]]) -> None:
+def _replace(target: Path, lines: Iterable[dict[str, object]]) -> None:
     draft, size = target.with_name(f".{os.urandom(8).hex()}.part"), 0
     try:
         with open(draft, "xb") as stream:
@@ -69,23 +62,22 @@ def _replace(target: Path, lines: Iterable[dict[str, Any]]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _lines(solution: Solution | MixedSolution, progress: Progress) -> Iterator[dict[str, Any]]:
-    start, solution = solution.position, _on_real_positions(solution, progress)
-    count, value = solution.states, _written(solution.value, start)
-    if isinstance(solution, MixedSolution):
-        line_of = partial(_mixed_line, solution)
-    else:
-        line_of = partial(_line, valuation := solution._strategy.valuation)
-        # Values that were never worked out are taken to be a third as long as the start's, on average.
-        if isinstance(valuation.values, OnDemand) and len(value) * count > 3 * MOST_BYTES:
-            raise LimitError(_TOO_LARGE)
+def _lines(solution: Solution, keyed: bool, progress: Progress) -> Iterator[dict[str, object]]:
+    if solution.states > MOST_POSITIONS:
+        raise LimitError(f"A certificate holds up to {MOST_POSITIONS:,} positions, and this has {solution.states:,}.")
+    solution = _without_key(solution, progress) if keyed else solution
+    start, count, cursor = solution.position, solution.states, solution.cursor()
+    value = _written(solution.value, start)
+    # On loops, values that were never worked out are taken to be a third as long as the start's, on average.
+    if solution.has_loops and not isinstance(solution.value, tuple) and len(value) * count > 3 * MOST_BYTES:
+        raise LimitError(_TOO_LARGE)
     head = {"format": FORMAT, "version": VERSION, "start": position_name(start), "arguments": _arguments(start)}
     yield head | {"value": value, "positions": count}
     names = set()
-    for number in range(count):
+    for number, position in enumerate(solution.positions()):
         if not number % 16:
             progress("Certifying", number, count)
-        line = line_of(number)
+        line = _line(cursor.at(position))
         if line["position"] in names:
             raise UnsolvedError(
                 f"A certificate cannot tell two positions apart, as both are written {line['position']}. "
@@ -95,29 +87,15 @@ def _lines(solution: Solution | MixedSolution, progress: Progress) -> Iterator[d
         yield line
 
 
-def _graph(solution: Solution | MixedSolution) -> Graph:
-    return solution._strategy.valuation.graph if isinstance(solution, Solution) else solution._plans.brackets.graph
-
-
-def _on_real_positions(solution: Solution | MixedSolution, progress: Progress) -> Solution | MixedSolution:
+def _without_key(solution: Solution, progress: Progress) -> Solution:
     """A key is only a promise, so the game is solved again without it."""
-    if solution.states > MOST_POSITIONS:
-        raise LimitError(f"A certificate holds up to {MOST_POSITIONS:,} positions, and this has {solution.states:,}.")
-    if not _graph(solution).has_key():
-        return solution
     try:
         graph = explore(solution.position, MOST_POSITIONS, progress, keyed=False)
     except LimitError:
         raise LimitError(
             f"A certificate lists every position that `key` merges, up to {MOST_POSITIONS:,}. This game is too large."
         ) from None
-    real: Solution | MixedSolution
-    if isinstance(solution, MixedSolution):
-        real = solve_simultaneous(solution.position, graph, None, MOST_POSITIONS, progress)
-    else:
-        valuation = evaluate(graph, progress)
-        strategy = Strategy(valuation, MOST_POSITIONS)
-        real = Solution(solution.position, public(valuation.value(0)), solution.status, len(graph.states), strategy)
+    real = solve_graph(graph, MOST_POSITIONS, progress)
     if real.value != solution.value:
         raise UnsolvedError(
             "Without its `key` the game has another value, so there is no certificate. The key merges positions "
@@ -126,48 +104,38 @@ def _on_real_positions(solution: Solution | MixedSolution, progress: Progress) -
     return real
 
 
-def _line(valuation: Valuation, number: int) -> dict[str, Any]:
-    graph = valuation.graph
-    position = graph.position(number)
+def _line(start: Cursor) -> dict[str, object]:
+    position = start.position
     forks, branches, digest = transcribe(position)
-    nodes, play = dict(zip(forks, graph.nodes(number))), []
+    cursors, play = {forks[-1]: start}, list[object]()
+    for fork in reversed(forks):
+        cursors |= {b: cursors[fork].step(index) for index, b in enumerate(fork.branches) if isinstance(b, Fork)}
     for fork, names in branches.items():
-        node = nodes[fork]
-        _require_finite(valuation.values[node], position)  # reading the value also settles what is played
-        if fork.owner >= 0:
-            play += [name for name, index in names.items() if graph.first[node] + index == valuation.played[node]]
-    value = _written(valuation.value(number), position)
-    return {"position": position_name(position), "rules": digest, "value": value, "play": play}
-
-
-def _mixed_line(solution: MixedSolution, number: int) -> dict[str, Any]:
-    position = _graph(solution).position(number)
-    forks, branches, digest = transcribe(position)
-    verdicts = dict(zip(forks, solution._plans.plan(position).verdicts.values()))
-    play: list[Any] = []
-    for fork, names in branches.items():
+        cursor = cursors[fork]
+        _require_finite(cursor.interval[0], position)
         if fork.shape:
-            pairs = zip(sides(fork), verdicts[fork].mixtures or ())
+            pairs = zip(sides(fork), map(cursor.mixture, cursor.players))
             play.append([{name: in_full(mix[i]) for name, i in moves.items() if mix[i]} for moves, mix in pairs])
         elif fork.owner >= 0:
-            play += [name for name, index in names.items() if index == verdicts[fork].best[0]]
-    value = _written(verdicts[forks[-1]][0], position)
+            played = cursor.best[0]
+            play += [name for name, index in names.items() if index == played]
+    value = _written(start.interval[0], position)
     return {"position": position_name(position), "rules": digest, "value": value, "play": play}
 
 
-def _require_finite(value: Worth, position: Position) -> None:
-    if any(isinstance(share, Infinite) for share in shares(value)):
+def _require_finite(value: Value, position: Position) -> None:
+    if any(isinstance(share, float) for share in shares(value)):
         raise UnsolvedError(f"A certificate cannot hold an infinite value, and there is one at {position!r}.")
 
 
-def _written(value: Worth, position: Position) -> str | list[str]:
+def _written(value: Value, position: Position) -> str | list[str]:
     texts = list(map(in_full, shares(value)))
     if max(map(len, texts)) > LONGEST_NUMBER:
         raise LimitError(f"The value of {position!r} is past a certificate's limit of {LONGEST_NUMBER:,} digits.")
     return texts if isinstance(value, tuple) else texts[0]
 
 
-def _arguments(start: Position) -> dict[str, Any]:
+def _arguments(start: Position) -> dict[str, object]:
     """Defaults are left to the rules, so that editing one is noticed. So are objects that are not plain data."""
     defaults, arguments = start.game.parameters | start.game.settings, {}
     for name, value in (dict(zip(start.game.parameters, start.state)) | start.settings).items():
@@ -177,7 +145,7 @@ def _arguments(start: Position) -> dict[str, Any]:
     return arguments
 
 
-def _is_default(value: Any, default: Any) -> bool:
+def _is_default(value: object, default: object) -> bool:
     with suppress(InputError):  # a default that is never used need not be fit for a state
         return type(frozen := freeze(default)) is type(value) and name_of(frozen) == name_of(value)
     return False

@@ -10,8 +10,9 @@ from parlour.base.errors import RulesError, UnsolvedError
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
 from parlour.exact.digits import decimal
+from parlour.exact.markov import Numbering
 from parlour.exact.numbers import fraction
-from parlour.exact.worths import Infinite
+from parlour.exact.values import Infinite, Interval, shares
 from parlour.rules.brief import brief, call_text
 from parlour.rules.exploration import explore, path_limit
 from parlour.rules.frozen import freeze
@@ -23,11 +24,11 @@ from parlour.rules.positions import Position
 from parlour.rules.randomness import RandomnessGuard
 from parlour.rules.recorder import NOT_REPEATABLE
 from parlour.rules.trees import Fork, Leaf, expand
-from parlour.solver.course import Numbering
-from parlour.solver.simultaneous.brackets import Brackets, Span
-from parlour.solver.simultaneous.plans import Plans
-from parlour.solver.strategy import Strategy, identical
-from parlour.solver.valuation import evaluate
+from parlour.solver.simultaneous.strategy import MixedStrategy
+from parlour.solver.simultaneous.valuation import MixedValuation
+from parlour.solver.strategy import identical
+from parlour.solver.turn_based.strategy import PureStrategy
+from parlour.solver.turn_based.valuation import evaluate
 
 SAMPLE = 50_000
 _ADDRESS = re.compile(r"0x[0-9a-f]+")
@@ -57,7 +58,7 @@ def check(
         if graph.has_key() and complete:
             _compare_with_unmerged(graph, explore(start, len(positions), report, keyed=False), report)
         if doubtful := reordered + (positions if graph.has_key() else []):
-            (_compare_one_mixed_step if graph.simultaneous else _compare_one_step)(graph, doubtful, max_states, report)
+            _compare_one_step(graph, doubtful, max_states, report)
     return Conformance(start, len(positions), Status.EXACT if complete else Status.CONJECTURED)
 
 
@@ -107,19 +108,19 @@ def _summary(forks: list[Fork]) -> int:
     return hash(tuple(parts))
 
 
-def _spans(graph: Graph, progress: Progress) -> Callable[[int], Span]:
+def _spans(graph: Graph, progress: Progress) -> Callable[[int], Interval]:
     """Bounds on the value of each position. They differ only where simultaneous moves loop."""
     if graph.simultaneous:
-        return Brackets(graph, None, progress).value
+        return MixedValuation(graph, None, progress).value
     valuation = evaluate(graph, progress)
     return lambda number: (valuation.value(number),) * 2
 
 
-def _differ(one: Span, other: Span) -> bool:
+def _differ(one: Interval, other: Interval) -> bool:
     return bool(one[1] < other[0] or other[1] < one[0])
 
 
-def _worth_text(span: Span) -> str:
+def _worth_text(span: Interval) -> str:
     low, high = span
     return brief(low) if low == high or isinstance(low, Infinite) else f"about {decimal(fraction(low))}"
 
@@ -147,26 +148,26 @@ def _compare_with_unmerged(merged: Graph, real: Graph, progress: Progress) -> No
 
 def _compare_one_step(graph: Graph, positions: list[Position], max_states: int, progress: Progress) -> None:
     """See that each position's own moves give the value that it was solved with."""
-    strategy = Strategy(evaluate(graph, progress), max_states)
+    strategy: PureStrategy | MixedStrategy
+    if graph.simultaneous:
+        strategy = MixedStrategy(MixedValuation(graph, None, progress), None, max_states)
+    else:
+        strategy = PureStrategy(evaluate(graph, progress), max_states)
     for done, position in enumerate(positions):
-        analysis = strategy.analyse(position)
         valuation, number = strategy.locate(position)
-        if (own := analysis.value[analysis.root]) != valuation.value(number):
-            raise _unequal(position, (own, own), valuation.graph.position(number), (valuation.value(number),) * 2)
+        if isinstance(strategy, MixedStrategy):
+            analysis = strategy.analyse(position, look_ahead=True)
+            low, high = (shares(end)[0] for end in analysis.value(analysis.root))
+            own, solved = (low, high), strategy.locate(position)[0].value(number)
+        else:
+            tree = strategy.analyse(position)
+            own, solved = tree.value(tree.root), (strategy.value(position), strategy.value(position))
+        if _differ(own, solved):
+            raise _unequal(position, own, valuation.graph.position(number), solved)
         progress("Comparing", done, len(positions))
 
 
-def _compare_one_mixed_step(graph: Graph, positions: list[Position], max_states: int, progress: Progress) -> None:
-    plans = Plans(Brackets(graph, None, progress), None, max_states)
-    for done, position in enumerate(positions):
-        plan = plans.look_ahead(position)
-        brackets, number = plans.locate(position)
-        if _differ(own := plan.verdicts[plan.root][:2], brackets.value(number)):
-            raise _unequal(position, own, brackets.graph.position(number), brackets.value(number))
-        progress("Comparing", done, len(positions))
-
-
-def _unequal(position: Position, span: Span, other: Position, others_span: Span) -> RulesError:
+def _unequal(position: Position, span: Interval, other: Position, others_span: Interval) -> RulesError:
     value, others_value = _worth_text(span), _worth_text(others_span)
     if position.state == other.state:
         worths = f"{value} in one order, and {others_value} in another"

@@ -1,135 +1,196 @@
-"""The solution of a game in which players move in turn, and see everything."""
+"""`Solution`: every question that can be put to a solved game, and the one refusal where its kind has no answer."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar, overload
 
 from parlour.base.display import Displayed
-from parlour.base.errors import LimitError
+from parlour.base.errors import InputError, UnsolvedError
+from parlour.base.progress import Progress
 from parlour.base.status import Status
-from parlour.exact.numbers import fraction
-from parlour.exact.worths import Value, public
+from parlour.exact.algebraic import Point
+from parlour.exact.digits import decimal
+from parlour.exact.values import Number, Value
 from parlour.rules.brief import brief
-from parlour.rules.conditions import Condition
-from parlour.rules.exploration import path_limit
 from parlour.rules.positions import Position
-from parlour.solver import statistics
-from parlour.solver.course import Spot, merged_course, real_course
-from parlour.solver.decisions import Decision, Line, as_key, best_line, decision_at, first_decisions
-from parlour.solver.outcomes import Outcomes, tie_outcomes
-from parlour.solver.strategy import Strategy
+from parlour.solver.cursor import Cursor
+from parlour.solver.decisions import Decision, Line
+
+if TYPE_CHECKING:
+    from parlour.solver.symbolic.solution import Piece
+
+Mixture = dict[Any, Fraction]
+"""The chance of each move."""
+
+
+class NoAnswerError(UnsolvedError, AttributeError):
+    """This kind of game has no answer to that question. `hasattr` takes it for a missing attribute."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Solution(Displayed):
-    """Perfect play. Where a method takes a position, the default is the start, and left-out settings are inherited."""
+    """Perfect play in a game, as `solve` returns it.
+
+    Where a method takes a position, the default is the start, and settings that are left out are inherited. `so_far`
+    lists the outcomes and moves already made within that call. A question that has no answer for this kind of game
+    raises an `UnsolvedError` that says what to ask instead.
+    """
 
     position: Position
     """The start, with its settings."""
-    value: Value
-    """Player 0's payoff as a `Fraction`, or a tuple with one for each player."""
+    value: Fraction | Any  # so that typed code may use the usual case without a test
+    """Player 0's payoff as a `Fraction`, or a tuple with one for each player.
+
+    With a symbol it is a function, and where it is only bounded it is None.
+    """
     status: Status
+    """`"exact"`, or `"bounded"` where only `interval` is proved."""
     states: int
     """How many positions were solved."""
-    _strategy: Strategy
+
+    _kind: ClassVar[str] = "this solution"
+    _instead: ClassVar[str] = "Call `solve`."
 
     def __repr__(self) -> str:
-        return f"Solution({self.position!r}, value={brief(self.value)}, status={self.status!r}, states={self.states})"
+        if self.value is None:
+            worth = f"interval=({', '.join(decimal(end, 17) for end in self.interval)})"
+        else:
+            worth = f"value={brief(self.value)}"
+        name = type(self).__name__.removeprefix("TurnBased")
+        return f"{name}({self.position!r}, {worth}, status={self.status!r}, states={self.states})"
 
-    def value_at(self, position: Position) -> Value:
-        """The value of any position, to its own player 0."""
-        return public(self._strategy.value(self._strategy.settle(position)))
+    def _refusal(self, question: str) -> NoAnswerError:
+        return NoAnswerError(f"`{question}` has no answer for {self._kind}. {self._instead}")
 
-    def decision(self, position: Position | None = None, so_far: Sequence[Any] = ()) -> Decision | None:
-        """The next `choose` within a call, after the outcomes and moves `so_far`. None if there is none."""
-        return decision_at(self._strategy, self._strategy.settle(position), so_far)
+    @cached_property
+    def interval(self) -> tuple[Fraction | Any, Fraction | Any]:
+        """Proved bounds on the value. For an exact solution, they are the value twice."""
+        return self.value, self.value
 
-    def best(self, position: Position | None = None, so_far: Sequence[Any] = ()) -> tuple[Any, ...]:
-        """Every best move, the one played first. A move that could put off a win for ever is not among them."""
-        decision = self.decision(position, so_far)
-        return decision.best if decision else ()
+    def value_at(self, position: Position) -> Fraction | Any:
+        """The value of any position, to its own player 0. It is None where it is only bounded."""
+        raise self._refusal("value_at")
 
-    def move_values(self, position: Position | None = None, so_far: Sequence[Any] = ()) -> dict[Any, Value]:
-        """What the position is worth after each move."""
-        decision = self.decision(position, so_far)
-        return dict(zip(map(as_key, decision.moves), decision.values)) if decision else {}
+    def interval_at(self, position: Position) -> tuple[Value, Value]:
+        """Proved bounds on the value of any position."""
+        raise self._refusal("interval_at")
+
+    def positions(self) -> Iterator[Position]:
+        """The positions that were solved, nearest to the start first. Of those that `key` merges, it gives one."""
+        raise self._refusal("positions")
+
+    @cached_property
+    def has_loops(self) -> bool:
+        """Whether play can return to a position."""
+        raise self._refusal("has_loops")
+
+    def cursor(self, position: Position | None = None) -> Cursor:
+        """A cursor with which to walk the game, a move at a time."""
+        raise self._refusal("cursor")
+
+    def best(
+        self, position: Position | None = None, so_far: Sequence[object] = (), *, at: Number | None = None
+    ) -> tuple[Any, ...]:
+        """Every best move at the next `choose`, the one played first. With a symbol, `at` gives it a value.
+
+        A move that could put off a win for ever is not among them.
+        """
+        raise self._refusal("best")
+
+    @overload
+    def move_values(self, position: Position | None = None, so_far: Sequence[object] = ()) -> dict[Any, Any]: ...
+    @overload
+    def move_values(self, history: Iterable[object], player: int | None = None) -> dict[Any, Fraction]: ...
+    def move_values(self, *where: object, **named: object) -> dict[Any, Any]:
+        """What the position is worth after each move of the next `choose`, or each pair of the next `together`.
+
+        A game with `sees` takes a history and a player, as `mixture` does, and gives the mover's own expected total.
+        """
+        raise self._refusal("move_values")
+
+    def decision(self, position: Position | None = None, so_far: Sequence[object] = ()) -> Decision | None:
+        """The next `choose` within a call, with its moves and their values. None if the call has no more."""
+        raise self._refusal("decision")
 
     def line(self, limit: int | None = None) -> Line:
         """Best play from the start, until it ends, meets chance, repeats, or has `limit` decisions."""
-        return best_line(self._strategy, limit)
+        raise self._refusal("line")
 
-    def openings(self, limit: int = 20) -> tuple[Decision, ...]:
-        """The decisions that can come first, when chance starts the game."""
-        if not any(self._strategy.valuation.graph.aim):
-            return ()
-        return tuple(islice(first_decisions(self._strategy, limit), limit))
+    def openings(self, limit: int = 20) -> tuple[Any, ...]:
+        """The decisions that can come first, whatever chance does before them."""
+        raise self._refusal("openings")
 
-    @property
-    def interval(self) -> tuple[Value, Value]:
-        """The value twice, so that code written for `bounded` results can take an exact one too."""
-        return self.value, self.value
+    def distribution(self) -> dict[Value, Fraction]:
+        """The chance of each total payoff under best play, sorted. It is refused if there are infinitely many."""
+        raise self._refusal("distribution")
 
-    @property
-    def has_loops(self) -> bool:
-        """Whether play can return to a position."""
-        return bool(self._strategy.valuation.loops)
+    def expected_length(self, unit: str = "turns") -> Number:
+        """How long best play lasts, or `math.inf` if it may never end.
+
+        `"moves"` counts each `choose` or `together`, `"draws"` each `chance`, `"turns"` each call that has any of
+        them, and `"calls"` all calls.
+        """
+        raise self._refusal("expected_length")
+
+    def chance_of_reaching(self, condition: Position | Callable[..., object]) -> Fraction:
+        """The chance that best play comes to a position, or to one that passes a test such as `lambda me: me > 9`."""
+        raise self._refusal("chance_of_reaching")
+
+    def certify(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
+        """Write a certificate, which `verify` checks against the rules. The file is replaced whole, or not at all."""
+        raise InputError("A certificate needs an exact solution. It cannot cover `sees`, a symbol or a bounded result.")
 
     @cached_property
     def outcomes(self) -> tuple[Value, ...] | None:
         """The payoffs of every pure subgame-perfect equilibrium, sorted. None for a game with chance or loops."""
-        if self.has_loops or self._strategy.valuation.graph.has_chance():
-            return None
-        return tuple(sorted(map(public, self._tie_outcomes or ())))
+        raise self._refusal("outcomes")
 
-    @property
+    @cached_property
     def ties_matter(self) -> bool:
         """Whether breaking ties another way can change a payoff. With chance or loops, True means that it may."""
-        with suppress(LimitError):
-            return self._tie_outcomes is None or len(self._tie_outcomes) > 1
-        return True
+        raise self._refusal("ties_matter")
 
-    def distribution(self) -> dict[Value, Fraction]:
-        """The chance of each total payoff under best play, sorted. It is refused if there are infinitely many."""
-        chances = statistics.payoff_distribution(self._course, path_limit(self._strategy.max_states) // 2)
-        return {public(payoff): fraction(chances[payoff]) for payoff in sorted(chances)}
+    def mixtures(self, position: Position | None = None, so_far: Sequence[object] = ()) -> tuple[Mixture, Mixture]:
+        """With `together`: the chance of each move at the next one within a call, for its players 0 and 1."""
+        raise self._refusal("mixtures")
 
-    def expected_length(self, unit: str = "turns") -> Value:
-        """How long best play lasts, or `math.inf` if it may never end.
+    def mixture(self, history: Iterable[object] = (), player: int | None = None) -> Mixture:
+        """With `sees`: the chance of each move at the decision after a history. It is empty at a draw and at the end.
 
-        "moves" counts each `choose`, "draws" each `chance`, "turns" each call that has either, and "calls" all calls.
+        A history lists every outcome and move since the start, with one pair for a `together`. At a `together` the
+        moves are pairs too, unless a player is named.
         """
-        return public(statistics.expected_length(self._course, unit))
-
-    def chance_of_reaching(self, condition: Position | Callable[..., Any]) -> Fraction:
-        """The chance that best play comes to a position, or to one that passes a test such as `lambda me: me > 9`."""
-        if isinstance(condition, Position):
-            goal = self._strategy.settle(condition)
-            return self.chance_of_reaching(lambda position: same_position(position, goal))
-        test = Condition(condition, {game for game, _ in self._strategy.valuation.graph.tables})
-        return fraction(statistics.chance_of_reaching(self._real_course, test, test.by_seat))
+        raise self._refusal("mixture")
 
     @cached_property
-    def _tie_outcomes(self) -> Outcomes:
-        valuation = self._strategy.valuation
-        return tie_outcomes(valuation) if valuation.graph.players else frozenset([valuation.value(0)])
+    def strategies(self) -> tuple[Mapping[Any, Mapping[Any, Fraction]], ...]:
+        """With `sees`: for each player, a mapping from what they see to the chance of each move."""
+        raise self._refusal("strategies")
 
     @cached_property
-    def _real_course(self) -> list[Spot]:
-        if self._strategy.valuation.graph.has_key():
-            return real_course(self._strategy, max(20 * self.states, 50_000))
-        return merged_course(self._strategy.valuation)
+    def histories(self) -> int:
+        """With `sees`: the size of the game's tree."""
+        raise self._refusal("histories")
 
     @cached_property
-    def _course(self) -> list[Spot]:
-        with suppress(LimitError):
-            return self._real_course
-        return merged_course(self._strategy.valuation)
+    def symbol(self) -> str:
+        """With a symbol: its name."""
+        raise self._refusal("symbol")
 
+    @cached_property
+    def domain(self) -> tuple[tuple[Point, Point], ...]:
+        """With a symbol: the open intervals on which the answer holds."""
+        raise self._refusal("domain")
 
-def same_position(one: Position, other: Position) -> bool:
-    same_call = one.game is other.game and one.state == other.state
-    return same_call and all(one.settings[name] == other.settings[name] for name in one.game.settings)
+    @cached_property
+    def pieces(self) -> "tuple[Piece, ...]":
+        """With a symbol: the intervals on each of which best play and its value stay the same."""
+        raise self._refusal("pieces")
+
+    @cached_property
+    def breakpoints(self) -> tuple[Point, ...]:
+        """With a symbol: the points within the domain where one piece gives way to the next."""
+        raise self._refusal("breakpoints")

@@ -1,42 +1,76 @@
 """`solve`: explore a game, and hand it to the method that suits it."""
 
-from typing import Any
+import os
+from fractions import Fraction
 
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
-from parlour.exact.worths import public
+from parlour.exact.values import public
 from parlour.rules.exploration import explore
 from parlour.rules.games import Game, settled
+from parlour.rules.graph import Graph
 from parlour.rules.growth import MAX_STATES
 from parlour.rules.positions import Position
-from parlour.solver import hidden, simultaneous, symbolic
 from parlour.solver.bounds import Bounds, read_width, rounded_out
-from parlour.solver.demand import OnDemand
+from parlour.solver.cursor import Cursor, StateCursor
+from parlour.solver.hidden import solve_hidden
+from parlour.solver.simultaneous import solve_simultaneous
 from parlour.solver.solution import Solution
-from parlour.solver.strategy import Strategy
-from parlour.solver.valuation import evaluate, require_finite
+from parlour.solver.symbolic import has_symbol, solve_symbolic
+from parlour.solver.turn_based.on_demand import OnDemand
+from parlour.solver.turn_based.solution import TurnBasedSolution
+from parlour.solver.turn_based.strategy import PureStrategy
+from parlour.solver.turn_based.valuation import evaluate, require_finite
 
 
 def solve(
-    position: Position | Game, *, bounded: Any = None, max_states: int = MAX_STATES, progress: Progress | None = None
-) -> Solution | Any:
+    position: Position | Game,
+    *,
+    bounded: Fraction | float | None = None,
+    max_states: int = MAX_STATES,
+    progress: Progress | None = None,
+) -> Solution:
     """Solve a game exactly, from a position such as `pig(goal=25)`.
 
     With `bounded=width`, a proved interval that wide will do. A game with more than `max_states` positions is refused.
-    Long work calls `progress(stage, done, total)`. Every kind of result has `position`, `value`, `status` and `states`.
+    Long work calls `progress(stage, done, total)`.
     """
-    start, report = settled(position), progress or silent
+    start, progress = settled(position), progress or silent
     width = None if bounded is None else read_width(bounded)
-    graph = explore(start, max_states, report)
-    if symbolic.has_symbol(graph):
-        return symbolic.solve_symbolic(start, graph, max_states, report)
+    return solve_graph(explore(start, max_states, progress), max_states, progress, width)
+
+
+def certify(
+    position: Position | Game | Solution, path: str | os.PathLike[str], progress: Progress | None = None
+) -> None:
+    """Solve a game, and write a certificate of its value that `verify` can check. A solution is taken as it is."""
+    (position if isinstance(position, Solution) else solve(position, progress=progress)).certify(path, progress)
+
+
+def solve_graph(graph: Graph, max_states: int, progress: Progress, width: Fraction | None = None) -> Solution:
+    """Hand an explored game to the method for its kind."""
+    start, states = graph.position(0), len(graph.states)
+    if has_symbol(graph):
+        return solve_symbolic(start, graph, max_states, progress)
     if graph.hidden:
-        return hidden.solve_hidden(start, graph, max_states, report)
+        return solve_hidden(graph, max_states, progress)
     if graph.simultaneous:
-        return simultaneous.solve_simultaneous(start, graph, width, max_states, report)
-    valuation = evaluate(graph, report, exact=width is None)
+        return solve_simultaneous(graph, width, max_states, progress)
+    valuation = evaluate(graph, progress, exact=width is None)
     values = valuation.values
     if width and isinstance(values, OnDemand) and (interval := rounded_out(*values.interval(graph.roots[0]), width)):
-        return Bounds(start, interval, len(graph.states))
+        return Bounds(start, states, interval)
     require_finite(valuation)
-    return Solution(start, public(valuation.value(0)), Status.EXACT, len(graph.states), Strategy(valuation, max_states))
+    return TurnBasedSolution(
+        start, public(valuation.value(0)), Status.EXACT, states, PureStrategy(valuation, max_states)
+    )
+
+
+def first_cursor(graph: Graph, max_states: int, progress: Progress) -> Cursor:
+    """The cursor of a game's solution, without its exact value, which may take longer than all the best moves."""
+    if graph.hidden or graph.simultaneous:
+        return solve_graph(graph, max_states, progress).cursor()
+    valuation = evaluate(graph, progress, exact=False)
+    if isinstance(valuation.values, list):  # values on demand are all finite
+        require_finite(valuation)
+    return StateCursor(PureStrategy(valuation, max_states), graph.position(0))

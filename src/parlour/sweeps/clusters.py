@@ -13,7 +13,7 @@ from typing import Any, cast
 from parlour.base.build import VERSION
 from parlour.base.errors import InputError
 from parlour.base.progress import abandon_when
-from parlour.base.workers import Finished, Result, Task
+from parlour.parallel.workers import Finished, Result, Task
 from parlour.sweeps.processes import DIED, give_up
 
 CONNECTING = 3

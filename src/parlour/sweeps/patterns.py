@@ -7,7 +7,7 @@ from typing import Any
 
 from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Progress
-from parlour.exact.worths import shares
+from parlour.exact.values import shares
 from parlour.sequences import Guess, guess
 from parlour.sweeps.results import Row
 

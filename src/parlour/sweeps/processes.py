@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any, NoReturn
 
 from parlour.base.errors import UnsolvedError
-from parlour.base.workers import Finished, Result, Task
+from parlour.parallel.workers import Finished, Result, Task
 
 DIED = "The worker died each time it tried this. It may have run out of memory, or the rules may end their process."
 _function: Callable[[Any], Any]

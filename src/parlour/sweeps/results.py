@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from parlour.base.display import Displayed
 from parlour.base.status import Status
-from parlour.exact.worths import Value
+from parlour.exact.values import Value
 from parlour.rules.brief import brief
 from parlour.sequences import Guess
 

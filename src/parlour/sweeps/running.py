@@ -9,7 +9,7 @@ from typing import Any
 from parlour.base.arguments import whole
 from parlour.base.errors import InputError
 from parlour.base.progress import Progress, silent
-from parlour.base.workers import Finished, Threads, Workers, job_count
+from parlour.parallel.workers import Finished, Threads, Workers, job_count
 from parlour.rules import Game, Position
 from parlour.rules.growth import MAX_STATES
 from parlour.sweeps.clusters import Cluster

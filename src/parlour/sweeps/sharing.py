@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from parlour.base.build import VERSION
 from parlour.base.errors import InputError
-from parlour.base.workers import Finished, Result, Task, Threads, Workers, job_count
+from parlour.parallel.workers import Finished, Result, Task, Threads, Workers, job_count
 from parlour.sweeps.clusters import Cluster
 from parlour.sweeps.processes import Processes
 

@@ -15,7 +15,7 @@ from contextlib import suppress
 from types import CodeType, FunctionType, GeneratorType, ModuleType
 from typing import Any
 
-from parlour.exact.worths import GAIN, LOSS, Infinite
+from parlour.exact.values import GAIN, LOSS, Infinite
 from parlour.rules import Game
 from parlour.rules.positions import Caller
 

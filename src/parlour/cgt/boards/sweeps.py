@@ -12,7 +12,6 @@ from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
-from parlour.base.workers import Threads, Workers
 from parlour.cgt.boards.components import SIDES, read_side
 from parlour.cgt.boards.layouts import Layout
 from parlour.cgt.boards.pieces import board_count, pieces
@@ -21,6 +20,7 @@ from parlour.cgt.boards.pools import Pool, as_pool
 from parlour.cgt.boards.rules import as_rule
 from parlour.cgt.boards.tallies import Setup, Tally, forget, merged, set_up, tally_piece
 from parlour.cgt.games import Game
+from parlour.parallel.workers import Threads, Workers
 
 MOST_BOARDS = 10_000_000
 MOST_RULES = 32

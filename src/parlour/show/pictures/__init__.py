@@ -13,7 +13,7 @@ from parlour.show.pictures.files import Picture, picture_path
 __all__ = ["Picture", "draw"]
 
 _DRAWERS = {
-    "solver.solution.Solution": "solutions.draw_solution",
+    "solver.turn_based.solution.TurnBasedSolution": "solutions.draw_solution",
     "solver.simultaneous.solution.MixedSolution": "solutions.draw_mixed",
     "solver.hidden.solution.HiddenSolution": "solutions.draw_hidden",
     "solver.symbolic.solution.SymbolicSolution": "curves.draw_curve",

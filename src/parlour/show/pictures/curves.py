@@ -13,7 +13,7 @@ from parlour.base.progress import Progress, silent
 from parlour.exact.algebraic import Point
 from parlour.exact.numbers import is_number
 from parlour.exact.piecewise import point_text
-from parlour.exact.worths import shares
+from parlour.exact.values import shares
 from parlour.show.pictures.canvas import GREY, PALE, canvas
 from parlour.show.pictures.files import Picture
 from parlour.show.pictures.labels import counted, move_label, wrapped

@@ -31,7 +31,7 @@ def draw_game(sites: Sites, title: str, reading: str, nodes: int | None, progres
     room = NODES if nodes is None else whole(nodes, "The number of nodes", 3)
     if room > MOST_NODES:
         raise LimitError(f"A graph is drawn with at most {MOST_NODES} nodes. Start from a later position to see more.")
-    start, site = sites[0], cache(sites[1])
+    start, site = sites.start, cache(sites)
     shown, opened = _choose(start, site, room, progress)
     boxes: dict[Any, Node] = {key: _node(site(key), key in opened) for key in shown}
     edges = []

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from parlour.exact.digits import decimal, in_full
-from parlour.exact.worths import Worth, public
+from parlour.exact.values import Utility, public
 from parlour.rules.brief import brief
 from parlour.rules.positions import Position
 from parlour.show.pictures.canvas import plain
@@ -15,7 +15,7 @@ SHORT = 10_000
 """A fraction with smaller terms is written out."""
 
 
-def number_label(worth: Worth) -> str:
+def number_label(worth: Utility) -> str:
     """A short fraction, or else a decimal, marked if it is rounded."""
     if isinstance(worth, tuple):
         return f"({', '.join(map(number_label, worth))})"

@@ -1,22 +1,16 @@
 """The best moves across a slice of a game, read from proved intervals wherever those decide."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from parlour.base.errors import InputError, LimitError, suggest
 from parlour.base.progress import Progress
-from parlour.exact.numbers import ZERO, rational
+from parlour.exact.markov import Numbering
 from parlour.rules.brief import brief
-from parlour.rules.exploration import path_limit
 from parlour.rules.frozen import freeze
-from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
-from parlour.rules.recorder import LINK
-from parlour.rules.trees import Fork, Leaf, expand
-from parlour.solver.decisions import as_key
-from parlour.solver.demand import OnDemand
-from parlour.solver.simultaneous.plans import next_decisions
-from parlour.solver.strategy import Strategy, identical
+from parlour.solver.cursor import Cursor, as_key
+from parlour.solver.decisions import best_moves, decisions_in_call, within_call
 
 MOST_CELLS = 250_000
 MOST_UNMERGED = 20_000
@@ -28,6 +22,7 @@ class Choice(NamedTuple):
     best: tuple[Any, ...]
 
 
+Positions = Callable[[], Iterable[Position]]
 Cell = Choice | str
 """A string says why there is no one choice."""
 ENDED, NO_CHOICE, DEPENDS = "game over", "no choice", "depends on chance"
@@ -49,20 +44,20 @@ def read_axes(axes: Any) -> tuple[str, str]:
     return axes[0], axes[1]
 
 
-def slice_of(strategy: Strategy, axes: tuple[str, str], at: Mapping[str, Any], progress: Progress) -> Slice:
+def slice_of(
+    start: Cursor, solved: Positions, axes: tuple[str, str], at: Mapping[str, Any], progress: Progress
+) -> Slice:
     """The slice through the first position that has both parameters."""
-    graph = strategy.valuation.graph
-    first = _first_with(graph, axes, at)
+    games = list(dict.fromkeys(position.game for position in solved()))
+    require_parameters(games, [*axes, *at])
+    first = _first_with(solved, axes, at)
     names = list(first.game.parameters)
     across, up = map(names.index, axes)
     state = [freeze(at[names[i]]) if i < len(names) and names[i] in at else part for i, part in enumerate(first.state)]
     others = [(index, part) for index, part in enumerate(state) if index not in (across, up)]
-    if graph.has_key():
-        reached, complete = _unmerged(strategy, progress)
-        states = [p.state for p in reached if p.game is first.game and p.settings == first.settings]
-    else:
-        states, complete = list(graph.tables[first.game, first.settings].numbers), True
-    states = [found for found in states if len(found) == len(state)]
+    reached, complete = _unmerged(start, progress) if any(game.key for game in games) else (solved(), True)
+    alike = (p.state for p in reached if p.game is first.game and p.settings == first.settings)
+    states = [found for found in alike if len(found) == len(state)]
     for index, part in others:
         states = [found for found in states if found[index] == part]
     fixed = {names[index]: part for index, part in others if index < len(names)}
@@ -74,7 +69,7 @@ def slice_of(strategy: Strategy, axes: tuple[str, str], at: Mapping[str, Any], p
     for done, found in enumerate(states):
         if not done % 64:
             progress("Mapping", done, len(states))
-        cells[found[across], found[up]] = _cell(strategy, Position(first.game, found, first.settings))
+        cells[found[across], found[up]] = _cell(start.at(Position(first.game, found, first.settings)))
     return Slice(first.game, fixed | {name: first.settings[name] for name in first.game.settings}, cells, complete)
 
 
@@ -88,64 +83,34 @@ def require_parameters(games: Sequence[Any], names: Sequence[str]) -> None:
             raise InputError(f"The game has no state parameter {brief(name)}.{hint}")
 
 
-def _first_with(graph: Graph, axes: tuple[str, str], at: Mapping[str, Any]) -> Position:
-    require_parameters([game for game, _ in graph.tables], names := [*axes, *at])
+def _first_with(solved: Positions, axes: tuple[str, str], at: Mapping[str, Any]) -> Position:
     if both := [name for name in axes if name in at]:
         raise InputError(f"{both[0]} is an axis of the map, so it cannot be fixed too.")
-    for table in graph.tables.values():
-        if table.numbers and set(names) <= set(table.game.parameters):
-            return graph.position(min(table.numbers.values()))
-    raise InputError(f"No one function of this game has all of {', '.join(names)}.")
+    names = [*axes, *at]
+    if (first := next((p for p in solved() if p.game.parameters.keys() >= set(names)), None)) is None:
+        raise InputError(f"No one function of this game has all of {', '.join(names)}.")
+    return first
 
 
-def _unmerged(strategy: Strategy, progress: Progress) -> tuple[list[Position], bool]:
-    reached, seen = [strategy.start], {strategy.start}
-    for done, position in enumerate(reached):
-        if len(reached) > MOST_UNMERGED:
-            return reached, False
+def _unmerged(start: Cursor, progress: Progress) -> tuple[list[Position], bool]:
+    reached = Numbering(start.position)
+    for done, position in enumerate(reached.met):
+        if len(reached.met) > MOST_UNMERGED:
+            return reached.met, False
         if not done % 64:
             progress("Exploring", done, None)
-        for fork in expand(position, path_limit(strategy.max_states)):
-            for leaf in fork.branches:
-                if isinstance(leaf, Leaf) and leaf.position is not None and leaf.position not in seen:
-                    seen.add(leaf.position)
-                    reached.append(leaf.position)
-    return reached, True
+        pending = [start.at(position)]
+        for cursor in pending:
+            for after in map(cursor.step, range(len(cursor.options))):
+                if within_call(after):
+                    pending.append(after)
+                elif not after.over:
+                    reached.of(after.position)
+    return reached.met, True
 
 
-def _cell(strategy: Strategy, position: Position) -> Cell:
-    forks = expand(position, path_limit(strategy.max_states))
-    firsts = list(_first_choices(forks[-1]))
-    if not firsts:
-        ends = forks[-1].owner == LINK and all(isinstance(b, Leaf) and b.position is None for b in forks[-1].branches)
-        return ENDED if ends else NO_CHOICE
-    valuation, number = strategy.locate(position)
-    graph, values = valuation.graph, valuation.values
-    best: dict[Fork, list[int]] = {}
-    if isinstance(values, OnDemand) and identical(graph.states[number], position.state):
-        nodes = dict(zip(forks, graph.nodes(number)))
-        best = {fork: _proved_best(graph, values, nodes[fork]) for fork in firsts}
-    if not (best and all(best.values())):
-        analysis = strategy.analyse(position)
-        best = {fork: analysis.best[fork] for fork in _first_choices(analysis.root)}
-    choices = {
-        Choice(fork.owner, tuple(dict.fromkeys(as_key(fork.labels[index]) for index in indices)))
-        for fork, indices in best.items()
-    }
+def _cell(cursor: Cursor) -> Cell:
+    choices = {Choice(first.players[0], tuple(map(as_key, best_moves(first)))) for first in decisions_in_call(cursor)}
+    if not choices:
+        return ENDED if cursor.kind == "call" and cursor.step(0).over else NO_CHOICE
     return choices.pop() if len(choices) == 1 else DEPENDS
-
-
-def _first_choices(root: Fork) -> Iterator[Fork]:
-    return (branch for branch, _ in next_decisions(root, ()) if isinstance(branch, Fork))
-
-
-def _proved_best(graph: Graph, values: OnDemand, node: int) -> list[int]:
-    """The best branches, or none if the intervals leave more than one result in the running."""
-    results = [(graph.target[edge], graph.step[edge]) for edge in graph.edges(node)]
-    spans = {}
-    for target, step in results:
-        ends = map(rational, values.interval(target)) if target >= 0 else (ZERO, ZERO)
-        spans[target, step] = sorted(graph.aim[node] * (graph.rewards[step] + graph.scales[step] * end) for end in ends)
-    assured = max(low for low, _ in spans.values())
-    running = [result for result, (_, high) in spans.items() if high >= assured]
-    return [index for index, result in enumerate(results) if [result] == running]

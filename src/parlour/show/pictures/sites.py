@@ -1,28 +1,24 @@
-"""Each kind of solution as sites joined by links, made only when a picture reaches them."""
+"""A solved game as sites joined by links, made only when a picture reaches them."""
 
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from parlour.exact.numbers import Rational
-from parlour.exact.worths import Worth
-from parlour.rules.positions import Position
 from parlour.rules.recorder import CHANCE, LINK, TOGETHER
-from parlour.rules.trees import Fork, Leaf
 from parlour.show.pictures.labels import move_label, number_label, position_label, wrapped
-from parlour.solver.decisions import as_key
-from parlour.solver.hidden.histories import Everything, Node
-from parlour.solver.hidden.solution import HiddenSolution
-from parlour.solver.simultaneous.plans import Plans
-from parlour.solver.simultaneous.solution import moves_of
-from parlour.solver.strategy import Strategy
+from parlour.solver.cursor import Cursor, StateCursor, as_key
+from parlour.solver.hidden import Everything
+from parlour.solver.solution import Solution
+from parlour.solver.stationary import StationarySolution
+
+_OWNERS = {"chance": CHANCE, "call": LINK, "together": TOGETHER}
 
 
 class Link(NamedTuple):
     target: Hashable
     label: str
-    chance: Rational | None = None
+    chance: Fraction | None = None
     best: bool = False
     step: str = ""
     """What is collected on the way, as a formula in the next value."""
@@ -36,127 +32,91 @@ class Site(NamedTuple):
 
 
 class _Place(NamedTuple):
-    position: Position
-    swapped: bool
-    fork: Fork | None = None
-    """None for the start of the call."""
+    """Within a call, values are its own player 0's. `swapped` says whether that is the game's player 1."""
+
+    cursor: Cursor
+    swapped: bool = False
 
 
-@dataclass(frozen=True)
-class _Ending:
-    payoff: Worth
-    source: _Place
+class _Ending(NamedTuple):
     """Endings are not shared between forks, which would draw long edges across the picture."""
 
-
-class _Reading(NamedTuple):
-    fork: Fork
-    value: str
-    best: Sequence[int] = ()
-    mixtures: Sequence[Sequence[Rational]] | None = None
+    payoff: str
+    source: _Place
 
 
-Sites = tuple[Hashable, Callable[[Any], Site]]
-"""The first key, and how to make the site of a key."""
+class Sites:
+    """Call it with `start`, or with the target of a link."""
 
+    def __init__(self, solution: Solution) -> None:
+        first = self._first = solution.cursor()
+        self._at = cache(first.at)
+        self._seats_change = isinstance(solution, StationarySolution) and solution.seats_change
+        self.start = _Place(first if first.hidden else self._at(first.position))
 
-def turn_sites(strategy: Strategy) -> Sites:
-    analyse = cache(strategy.analyse)
-
-    def read(place: _Place) -> _Reading:
-        analysis = analyse(place.position)
-        fork = place.fork or analysis.root
-        return _Reading(fork, number_label(analysis.value[fork]), analysis.best.get(fork, ()))
-
-    return _sites(strategy.start, read, any(scale < 0 for scale in strategy.valuation.graph.scales))
-
-
-def mixed_sites(plans: Plans) -> Sites:
-    plan_at = cache(plans.plan)
-
-    def read(place: _Place) -> _Reading:
-        plan = plan_at(place.position)
-        verdict = plan.verdicts[fork := place.fork or plan.root]
-        worth = plan.worth(fork, verdict[:2])
-        value = " to ".join(dict.fromkeys(map(number_label, verdict[:2]))) if worth is None else number_label(worth)
-        return _Reading(fork, value, verdict.best, verdict.mixtures)
-
-    return _sites(plans.settle(None), read, any(scale < 0 for scale in plans.brackets.graph.scales))
-
-
-def _sites(start: Position, read: Callable[[_Place], _Reading], seats_change: bool) -> Sites:
-    def whose(place: _Place) -> str:
-        return f" for player {place.swapped:d}" if seats_change else ""
-
-    def site(place: _Place | _Ending) -> Site:
+    def __call__(self, place: Hashable) -> Site:
         if isinstance(place, _Ending):
-            return Site(number_label(place.payoff) + whose(place.source), None)
-        fork, value, *_ = reading = read(place)
-        name = [] if place.fork else [position_label(place.position, start)]
-        links = _links(place, reading)
-        if fork.owner == LINK and isinstance(links[0].target, _Ending):
-            return Site("\n".join([*name, f"ends: {value}{whose(place)}"]), None)
-        owner = fork.owner ^ place.swapped if fork.owner >= 0 else fork.owner
-        moving = [f"player {owner} moves"] if owner >= 0 else _mixtures(reading, place.swapped)
-        return Site("\n".join([*name, *moving, value + whose(place)]), owner, links)
+            return Site(place.payoff + self._whose(place.source), None)
+        assert isinstance(place, _Place)
+        cursor = place.cursor
+        if cursor.hidden:
+            return _history(cursor)
+        value = " to ".join(dict.fromkeys(map(number_label, cursor.interval))) + self._whose(place)
+        name = [] if cursor.so_far else [position_label(cursor.position, self._first.position)]
+        if cursor.kind == "call" and cursor.step(0).over:
+            return Site("\n".join([*name, f"ends: {value}"]), None)
+        owner = cursor.players[0] ^ place.swapped if cursor.kind == "move" else _OWNERS[cursor.kind]
+        moving = [f"player {owner} moves"] if owner >= 0 else _mixtures(place)
+        return Site("\n".join([*name, *moving, value]), owner, self._links(place))
 
-    return _Place(start, False), site
+    def _whose(self, place: _Place) -> str:
+        return f" for player {place.swapped:d}" if self._seats_change else ""
+
+    def _links(self, place: _Place) -> list[Link]:
+        cursor, links = place.cursor, []
+        best, chances = set(cursor.best), cursor.chances if cursor.kind == "chance" else None
+        for index, option in enumerate(cursor.options):
+            label = "" if cursor.kind == "call" else move_label(option)
+            if cursor.kind == "together":
+                label = " & ".join(map(move_label, option[:: -1 if place.swapped else 1]))
+            target, step = self._lead(place, cursor.step(index))
+            links.append(Link(target, label, chances[index] if chances else None, index in best, step))
+        return links
+
+    def _lead(self, place: _Place, after: Cursor) -> tuple[Hashable, str]:
+        """Where a step leads, and what it collects on the way."""
+        assert isinstance(after, StateCursor)
+        if after.over:
+            return _Ending(number_label(after.collected), place), ""
+        if after.so_far:
+            return _Place(after, place.swapped), ""
+        return _Place(self._at(after.position), place.swapped ^ after.swapped), _step(after)
 
 
-def _mixtures(reading: _Reading, swapped: bool) -> list[str]:
-    lines = []
-    for player, mixture in enumerate(reading.mixtures or ()):
-        moves = [
-            f"{move_label(move)} {number_label(p)}" for move, p in zip(moves_of(reading.fork, player), mixture) if p
-        ]
-        lines.append(wrapped(f"player {player ^ swapped}: {', '.join(moves)}", 44, 2))
+def _mixtures(place: _Place) -> list[str]:
+    cursor, lines = place.cursor, []
+    for player in cursor.players:
+        played = zip(cursor.moves(player), cursor.mixture(player))
+        moves = ", ".join(f"{move_label(move)} {number_label(p)}" for move, p in played if p)
+        lines.append(wrapped(f"player {player ^ place.swapped}: {moves}", 44, 2))
     return sorted(lines)
 
 
-def _links(place: _Place, reading: _Reading) -> list[Link]:
-    fork, links = reading.fork, []
-    best = set(reading.best)
-    if reading.mixtures:
-        rows, columns = reading.mixtures
-        best = {i * len(columns) + j for i, p in enumerate(rows) if p for j, q in enumerate(columns) if q}
-    for index, branch in enumerate(fork.branches):
-        label = move_label(fork.labels[index]) if fork.owner != LINK else ""
-        if fork.owner == TOGETHER:
-            label = " & ".join(map(move_label, fork.labels[index][:: -1 if place.swapped else 1]))
-        chance = fork.chances[index] if fork.owner == CHANCE else None
-        step = _step(branch) if isinstance(branch, Leaf) and branch.position is not None else ""
-        links.append(Link(_target(place, branch), label, chance, index in best, step))
-    return links
+def _step(after: StateCursor) -> str:
+    reward, scale = after.collected, after.scale
+    onward = "next" if abs(scale) == 1 else f"{number_label(abs(scale))} * next"
+    if any(reward) if isinstance(reward, tuple) else reward:
+        return f"{number_label(reward)} {'-' if scale < 0 else '+'} {onward}"
+    return "" if scale == 1 else "-" * (scale < 0) + onward
 
 
-def _target(place: _Place, branch: Fork | Leaf) -> Hashable:
-    if isinstance(branch, Fork):
-        return place._replace(fork=branch)
-    if branch.position is None:
-        return _Ending(branch.reward, place)
-    return _Place(branch.position, place.swapped ^ (branch.scale < 0))
-
-
-def _step(leaf: Leaf) -> str:
-    onward = "next" if abs(leaf.scale) == 1 else f"{number_label(abs(leaf.scale))} * next"
-    if any(leaf.reward) if isinstance(leaf.reward, tuple) else leaf.reward:
-        return f"{number_label(leaf.reward)} {'-' if leaf.scale < 0 else '+'} {onward}"
-    return "" if leaf.scale == 1 else "-" * (leaf.scale < 0) + onward
-
-
-def hidden_sites(solution: HiddenSolution) -> Sites:
-    profile, worths = solution._profile, solution._worths
-
-    def site(node: Node) -> Site:
-        if not node.children:
-            return Site(number_label(node.payoff), None)
-        value = number_label(solution._sides.value(worths[node.number]))
-        if (decision := node.decision) is None:
-            draws = zip(node.children, node.labels, node.chances)
-            return Site(value, CHANCE, [Link(child, move_label(label), p) for child, label, p in draws])
-        sees = "everything" if isinstance(decision.sees, Everything) else move_label(as_key(decision.sees), 40)
-        moves = zip(node.children, decision.moves, profile[decision])
-        links = [Link(child, move_label(move), p if 0 < p < 1 else None, p > 0) for child, move, p in moves]
-        return Site(f"player {decision.player} sees {sees}\n{value}", decision.player, links)
-
-    return solution._tree.nodes[0], site
+def _history(cursor: Cursor) -> Site:
+    value = number_label(cursor.interval[0])
+    if cursor.over:
+        return Site(value, None)
+    steps = [(_Place(cursor.step(i)), move_label(cursor.options[i]), p) for i, p in enumerate(cursor.chances)]
+    if not cursor.players:
+        return Site(value, CHANCE, [Link(*step) for step in steps])
+    sees = "everything" if isinstance(cursor.sees, Everything) else move_label(as_key(cursor.sees), 40)
+    links = [Link(target, label, p if 0 < p < 1 else None, p > 0) for target, label, p in steps]
+    return Site(f"player {cursor.players[0]} sees {sees}\n{value}", cursor.players[0], links)

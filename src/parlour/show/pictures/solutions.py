@@ -8,7 +8,7 @@ from parlour.base.progress import Progress, silent
 from parlour.show.pictures.files import Picture
 from parlour.show.pictures.game_graphs import draw_game
 from parlour.show.pictures.labels import counted, number_label, wrapped
-from parlour.show.pictures.sites import hidden_sites, mixed_sites, turn_sites
+from parlour.show.pictures.sites import Sites
 from parlour.show.pictures.strategy_maps import draw_map
 from parlour.solver import Solution
 from parlour.solver.hidden.solution import HiddenSolution
@@ -28,13 +28,13 @@ def draw_solution(
     """The graph, or with `map` the best move over two parameters while `at` fixes the others."""
     _require_one_picture(nodes, map, at)
     if map is not None:
-        return draw_map(solution._strategy, map, at, progress)
-    return draw_game(turn_sites(solution._strategy), _title(solution), _ONWARD, nodes, progress)
+        return draw_map(solution.cursor(), solution.positions, map, at, progress)
+    return draw_game(Sites(solution), _title(solution), _ONWARD, nodes, progress)
 
 
 def draw_mixed(solution: MixedSolution, *, nodes: int | None = None, progress: Progress = silent) -> Picture:
     reading = f"{_ONWARD} Where both players move at once, it lists the odds of each one's moves."
-    return draw_game(mixed_sites(solution._plans), _title(solution), reading, nodes, progress)
+    return draw_game(Sites(solution), _title(solution), reading, nodes, progress)
 
 
 def draw_hidden(solution: HiddenSolution, *, nodes: int | None = None, progress: Progress = silent) -> Picture:
@@ -42,7 +42,7 @@ def draw_hidden(solution: HiddenSolution, *, nodes: int | None = None, progress:
         "A node's last line is the expected total, to an onlooker who sees everything. "
         "Nodes where a player sees the same are one decision."
     )
-    return draw_game(hidden_sites(solution), _title(solution), reading, nodes, progress)
+    return draw_game(Sites(solution), _title(solution), reading, nodes, progress)
 
 
 def _require_one_picture(nodes: Any, axes: Any, at: Any) -> None:
@@ -52,7 +52,7 @@ def _require_one_picture(nodes: Any, axes: Any, at: Any) -> None:
         raise InputError("`nodes` is the size of a graph, and does not go with `map`.")
 
 
-def _title(solution: Solution | MixedSolution | HiddenSolution) -> str:
+def _title(solution: Solution) -> str:
     value = " to ".join(dict.fromkeys(map(number_label, solution.interval)))
     if solution.value is not None:
         value = number_label(solution.value)

@@ -26,14 +26,15 @@ from parlour.show.pictures.map_cells import (
     NO_CHOICE,
     Cell,
     Choice,
+    Positions,
     read_axes,
     require_parameters,
     slice_of,
 )
 from parlour.show.pictures.scales import colours, name_ticks, thinned
-from parlour.solver.strategy import Strategy
+from parlour.solver.cursor import Cursor
+from parlour.solver.solving import first_cursor
 from parlour.solver.symbolic import has_symbol
-from parlour.solver.valuation import evaluate, require_finite
 
 MOST_SQUARES = 4_000_000
 MOST_NAMED = 16
@@ -51,17 +52,14 @@ def draw_unsolved_map(
     if graph.hidden or graph.simultaneous or has_symbol(graph):
         raise InputError("A map is for games without `sees`, `together` or a symbol. Draw this one without --map.")
     require_parameters([game for game, _ in graph.tables], [*read_axes(axes), *at])
-    valuation = evaluate(graph, progress, exact=False)
-    if isinstance(valuation.values, list):
-        require_finite(valuation)
-    return draw_map(Strategy(valuation, max_states), axes, at, progress)
+    return draw_map(first_cursor(graph, max_states, progress), graph.positions, axes, at, progress)
 
 
-def draw_map(strategy: Strategy, axes: Any, at: Mapping[str, Any] | None, progress: Progress) -> Picture:
+def draw_map(start: Cursor, solved: Positions, axes: Any, at: Mapping[str, Any] | None, progress: Progress) -> Picture:
     across, up = read_axes(axes)
     if not isinstance(at, Mapping | None):
         raise InputError("`at` maps the other parameters to their values, as in at={'you': 20}.")
-    game, fixed, cells, complete = slice_of(strategy, (across, up), at or {}, progress)
+    game, fixed, cells, complete = slice_of(start, solved, (across, up), at or {}, progress)
     columns, rows = (_steps(values) for values in zip(*cells))
     if len(columns) * len(rows) > MOST_SQUARES:
         raise LimitError(f"A map of {len(columns):,} by {len(rows):,} cells is too large to draw.")

@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from parlour.base.errors import InputError
-from parlour.exact.worths import shares
+from parlour.exact.values import shares
 from parlour.rules.brief import brief
 from parlour.sequences import Guess
 from parlour.show.pictures.canvas import GREY, INK, PALE, RED, canvas

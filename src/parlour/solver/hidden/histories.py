@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.worths import Worth
+from parlour.exact.values import Utility
 from parlour.rules.brief import brief, call_text
 from parlour.rules.positions import Position
 
@@ -55,10 +55,11 @@ class Node:
     children: "list[Node]" = field(default_factory=list)
     """At a decision, they are in the order of its moves."""
     chances: Sequence[Rational] = ()
-    payoff: Worth = None
+    payoff: Utility = None
     """At the end of play, all that was collected."""
     together: bool = False
     """Whether this is the first half of a `together`. Its children are the second."""
+    swapped: bool = False
 
     def __str__(self) -> str:
         after = f" after {'..., ' * (len(self.so_far) > 6)}{', '.join(map(brief, self.so_far[-6:]))}"
@@ -99,7 +100,7 @@ class Tree:
         return worths
 
 
-def first_share(payoff: Worth) -> Rational:
+def first_share(payoff: Utility) -> Rational:
     return payoff[0] if isinstance(payoff, tuple) else payoff
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from parlour.base.errors import UnsolvedError
 from parlour.base.progress import Progress
 from parlour.exact.numbers import ZERO, Rational
-from parlour.exact.worths import Payoffs, Worth, public
+from parlour.exact.values import Payoffs, Utility, public
 from parlour.rules.brief import brief
 from parlour.solver.hidden.histories import Decision, Node, Tree, pure
 from parlour.solver.hidden.sequences import Sequences
@@ -26,7 +26,7 @@ class Sides:
     def share(self, worth: Rational, player: int) -> Rational:
         return worth if self.total is None or not player else self.total - worth
 
-    def value(self, worth: Rational) -> Worth:
+    def value(self, worth: Rational) -> Utility:
         return Payoffs(self.share(worth, player) for player in range(self.payoffs)) if self.payoffs else worth
 
 

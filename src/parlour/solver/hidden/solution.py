@@ -1,141 +1,177 @@
-"""The solution of a game with hidden information."""
+"""The solution of a game with hidden information, and the cursor that walks its tree of histories."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError
 from parlour.base.progress import Progress
 from parlour.base.status import Status
-from parlour.exact.numbers import ZERO, Rational, fraction
-from parlour.exact.worths import Value, Worth, public
+from parlour.exact.numbers import Rational, fraction
+from parlour.exact.values import Number, Value, public
 from parlour.rules.brief import brief
 from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
-from parlour.solver.decisions import as_key
+from parlour.solver.chains import public_distribution
+from parlour.solver.cursor import Cursor, as_key
 from parlour.solver.hidden.histories import Decision, Node, Profile, Tree, move_worths
 from parlour.solver.hidden.sequences import Sequences
 from parlour.solver.hidden.sides import Sides, optimise, read_sides
 from parlour.solver.hidden.unfolding import unfold
+from parlour.solver.solution import Mixture, Solution
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class HiddenSolution(Displayed):
-    """Optimal play. A history lists every outcome and move since the start, with one pair for a `together`."""
+class Equilibrium:
+    """A strategy for every player, with the values and the beliefs that follow from them."""
 
-    position: Position
-    value: Value
-    """Player 0's payoff as a `Fraction`, or a tuple with one for each player."""
-    status: Status
-    states: int
-    histories: int
-    """The size of the game's tree."""
-    _tree: Tree
-    _sides: Sides
-    _profile: Profile
+    tree: Tree
+    sides: Sides
+    profile: Profile
+    _beliefs: dict[int, list[Rational]] = field(default_factory=dict)
+
+    @cached_property
+    def _values(self) -> list[Rational]:
+        return self.tree.worths(self.profile)
+
+    def value(self, node: Node) -> Value:
+        return public(self.sides.value(self._values[node.number]) if node.children else node.payoff)
+
+    def mixture(self, decision: Decision) -> Mixture:
+        return dict(zip(decision.moves, map(fraction, self.profile[decision])))
+
+    def move_values(self, decision: Decision) -> dict[Any, Fraction]:
+        """The mover's own expected total after each move. It is empty where the strategies never lead."""
+        player = decision.player
+        if player not in self._beliefs:  # with perfect recall, a player's own moves tell them nothing new
+            forgets = bool(Sequences(self.tree, self.tree.free(player)).lapses)
+            counted = {d: weights for d, weights in self.profile.items() if forgets or d.player != player}
+            self._beliefs[player] = self.tree.reach(counted)
+        values = move_worths(decision, self._beliefs[player], self._values)
+        return {move: fraction(self.sides.share(value, player)) for move, value in zip(decision.moves, values)}
+
+
+class HistoryCursor(Cursor):
+    """Values are an onlooker's, who sees everything. `expected` gives the mover's own."""
+
+    hidden = True
+
+    def __init__(self, equilibrium: Equilibrium, node: Node) -> None:
+        self._equilibrium, self.node, self.swapped = equilibrium, node, node.swapped
+        self._children: dict[int, HistoryCursor] = {}  # kept, since every simulated move walks from the start
+        self.position, self.so_far, self.options, self.over = node.position, node.so_far, node.labels, not node.children
+        self.kind = "move" if node.decision else "chance" if node.children else "end"
+        self.players, self.sees = ((node.decision.player,), node.decision.sees) if node.decision else ((), None)
+
+    @property
+    def interval(self) -> tuple[Value, Value]:
+        return (value := self._equilibrium.value(self.node)), value
+
+    @property
+    def intervals(self) -> list[tuple[Value, Value]]:
+        return [self._step(index).interval for index in range(len(self.options))]
+
+    @property
+    def chances(self) -> list[Fraction]:
+        if self.node.decision is None:
+            return list(map(fraction, self.node.chances))
+        mixture = self._equilibrium.mixture(self.node.decision)
+        return [mixture.pop(as_key(move), Fraction(0)) for move in self.options]  # a repeated move counts once
+
+    def expected(self, player: int, exact: bool = True) -> list[tuple[Number, Number]]:
+        self._place_of(player)
+        values = self._equilibrium.move_values(self.node.decision) if self.node.decision else {}
+        return [(values[as_key(move)], values[as_key(move)]) for move in self.options] if values else []
+
+    def at(self, position: Position) -> Cursor:
+        raise InputError("With hidden information (`sees`), a walk begins at the start. Go on from there by `after`.")
+
+    def take(self, made: object) -> Cursor:
+        if not self.node.together:
+            return super().take(made)
+        if not (isinstance(made, tuple | list) and len(made) == 2):
+            raise InputError(
+                f"Two players move at once in {self.node}, so the history needs a pair, not {brief(made)}."
+            )
+        return super().take(made[0]).take(made[1])
+
+    def _step(self, index: int) -> "HistoryCursor":
+        if index not in self._children:
+            decision = self.node.decision
+            place = decision.moves.index(as_key(self.options[index])) if decision else index
+            self._children[index] = HistoryCursor(self._equilibrium, self.node.children[place])
+        return self._children[index]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class HiddenSolution(Solution):
+    _equilibrium: Equilibrium
+
+    _kind = "a game with hidden information (`sees`), where best play is a mixture that depends on what a player sees"
+    _instead = "Ask for `strategies`, `mixture(history)` or `move_values(history)`."
 
     def __repr__(self) -> str:
         return f"HiddenSolution({self.position!r}, value={brief(self.value)}, status={self.status!r})"
 
-    @property
-    def interval(self) -> tuple[Value, Value]:
-        """The value twice, so that code written for `bounded` results can take an exact one too."""
-        return self.value, self.value
+    @cached_property
+    def has_loops(self) -> bool:
+        return False
+
+    @cached_property
+    def histories(self) -> int:
+        return len(self._equilibrium.tree.nodes)
 
     @cached_property
     def strategies(self) -> tuple[Mapping[Any, Mapping[Any, Fraction]], ...]:
-        """For each player, a mapping from what they see to the chance of each move."""
-        players = self._sides.payoffs or 1 + max((d.player for d in self._tree.decisions), default=0)
-        tables: list[dict[Any, Mapping[Any, Fraction]]] = [{} for _ in range(players)]
-        for decision in self._tree.decisions:
-            tables[decision.player][decision.sees] = MappingProxyType(self._weights(decision))
+        decisions = self._equilibrium.tree.decisions
+        players = self._equilibrium.sides.payoffs or 1 + max((d.player for d in decisions), default=0)
+        tables: list[dict[object, Mapping[object, Fraction]]] = [{} for _ in range(players)]
+        for decision in decisions:
+            tables[decision.player][decision.sees] = MappingProxyType(self._equilibrium.mixture(decision))
         return tuple(map(MappingProxyType, tables))
 
-    def mixture(self, history: Iterable[Any] = (), player: int | None = None) -> dict[Any, Fraction]:
-        """The chance of each move at the decision that comes next. It is empty at a draw, and at the end.
+    def cursor(self, position: Position | None = None) -> Cursor:
+        start = HistoryCursor(self._equilibrium, self._equilibrium.tree.nodes[0])
+        return start if position is None else start.at(position)
 
-        At a `together` the moves are pairs, unless a player is named.
-        """
+    def mixture(self, history: Iterable[object] = (), player: int | None = None) -> Mixture:
+        mixtures = list(map(self._equilibrium.mixture, self._next(history, player)))
+        if len(mixtures) < 2:
+            return mixtures[0] if mixtures else {}
+        return {(row, column): p * q for row, p in mixtures[0].items() for column, q in mixtures[1].items()}
+
+    def move_values(  # type: ignore[override]
+        self, history: Iterable[object] = (), player: int | None = None
+    ) -> dict[Any, Fraction]:
         decisions = self._next(history, player)
-        if len(decisions) < 2:
-            return self._weights(decisions[0]) if decisions else {}
-        rows, columns = map(self._weights, decisions)
-        return {(row, column): p * q for row, p in rows.items() for column, q in columns.items()}
-
-    def move_values(self, history: Iterable[Any] = (), player: int | None = None) -> dict[Any, Fraction]:
-        """The mover's own expected total after each move, given only what they see.
-
-        It is empty where the strategies never lead to the decision. At a `together`, name the player.
-        """
-        if not (decisions := self._next(history, player)):
-            return {}
         if len(decisions) > 1:
             raise InputError("Two players move at once here. Name one, with player=0 or player=1.")
-        (decision,) = decisions
-        worths = move_worths(decision, self._beliefs(decision.player), self._worths)
-        return {move: fraction(self._sides.share(w, decision.player)) for move, w in zip(decision.moves, worths)}
+        return self._equilibrium.move_values(decisions[0]) if decisions else {}
 
     def distribution(self) -> dict[Value, Fraction]:
-        """The chance of each total payoff under these strategies, sorted."""
-        chances: dict[Worth, Rational] = {}
-        for node, reach in zip(self._tree.nodes, self._tree.reach(self._profile)):
-            if reach and not node.children:
-                chances[node.payoff] = chances.get(node.payoff, ZERO) + reach
-        return {public(payoff): fraction(chances[payoff]) for payoff in sorted(chances)}
+        tree = self._equilibrium.tree
+        reached = zip(tree.nodes, tree.reach(self._equilibrium.profile))
+        return public_distribution((node.payoff, chance) for node, chance in reached if chance and not node.children)
 
-    def _weights(self, decision: Decision) -> dict[Any, Fraction]:
-        return dict(zip(decision.moves, map(fraction, self._profile[decision])))
-
-    def _next(self, history: Iterable[Any], player: int | None) -> list[Decision]:
+    def _next(self, history: Iterable[object], player: int | None) -> list[Decision]:
         if isinstance(history, str | Position) or not isinstance(history, Iterable):
             raise InputError(f"A history is a list of the outcomes and moves since the start, not {brief(history)}.")
-        node = self._tree.nodes[0]
-        for label in history:
-            if node.together and not (isinstance(label, tuple | list) and len(label) == 2):
-                raise InputError(
-                    f"Two players move at once in {node}, so the history needs a pair, not {brief(label)}."
-                )
-            for part in label if node.together else [label]:
-                node = _child(node, part)
+        cursor = self.cursor().after(*history)
+        assert isinstance(cursor, HistoryCursor)
+        node = cursor.node
         decisions = [n.decision for n in [node, *node.children[: node.together]] if n.decision]
         if decisions and player is not None and not (decisions := [d for d in decisions if d.player == player]):
             raise InputError(f"Player {brief(player)} does not move in {node}.")
         return decisions
 
-    def _beliefs(self, player: int) -> list[Rational]:
-        """How likely each node is. With perfect recall, a player's own moves tell them nothing new."""
-        if player not in self._known_beliefs:
-            forgets = bool(Sequences(self._tree, self._tree.free(player)).lapses)
-            counted = {d: weights for d, weights in self._profile.items() if forgets or d.player != player}
-            self._known_beliefs[player] = self._tree.reach(counted)
-        return self._known_beliefs[player]
 
-    @cached_property
-    def _known_beliefs(self) -> dict[int, list[Rational]]:
-        return {}
-
-    @cached_property
-    def _worths(self) -> list[Rational]:
-        return self._tree.worths(self._profile)
-
-
-def _child(node: Node, label: Any) -> Node:
-    options: Sequence[Any] = node.decision.moves if node.decision else [as_key(other) for other in node.labels]
-    if not options:
-        raise InputError(f"The history goes on with {brief(label)} after play has ended.")
-    if (key := as_key(label)) not in options:
-        raise InputError(f"The history has {brief(label)} where the options are {brief(list(options))}.")
-    return node.children[options.index(key)]
-
-
-def solve_hidden(start: Position, graph: Graph, max_states: int, progress: Progress) -> HiddenSolution:
+def solve_hidden(graph: Graph, max_states: int, progress: Progress) -> HiddenSolution:
     """Solve a game with `sees`, or refuse it by name."""
     tree = unfold(graph, max_states, progress)
     sides = read_sides(tree, graph.players)
-    profile = optimise(tree, sides.senses, progress)
-    value = public(sides.value(tree.worths(profile)[0]))
-    return HiddenSolution(start, value, Status.EXACT, len(graph.states), len(tree.nodes), tree, sides, profile)
+    equilibrium = Equilibrium(tree, sides, optimise(tree, sides.senses, progress))
+    value = equilibrium.value(tree.nodes[0])
+    return HiddenSolution(graph.position(0), value, Status.EXACT, len(graph.states), equilibrium)

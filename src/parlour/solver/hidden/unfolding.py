@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from parlour.base.errors import LimitError, ParlourError, RulesError, UnsolvedError
 from parlour.base.progress import Progress
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.worths import Payoffs, Worth
+from parlour.exact.values import Payoffs, Utility
 from parlour.rules.brief import brief
 from parlour.rules.exploration import explore, path_limit
 from parlour.rules.graph import Graph
@@ -17,7 +17,7 @@ from parlour.rules.mistakes import last_users_line, mistake
 from parlour.rules.positions import Position
 from parlour.rules.recorder import CHANCE, EVERYTHING, LINK, Recorder
 from parlour.rules.trees import Fork, Leaf, expand, run_paths
-from parlour.solver.decisions import as_key
+from parlour.solver.cursor import as_key
 from parlour.solver.hidden.histories import STRIDE, Decision, Everything, Node, Tree
 
 STATES_PER_HISTORY = 5
@@ -32,7 +32,7 @@ class _Past(NamedTuple):
     so_far: tuple[Any, ...]
     trail: Any
     """The trail before the last label and that label, or None at the start."""
-    collected: Worth
+    collected: Utility
     scale: Rational
     """It is negative when the players have changed seats."""
 
@@ -125,7 +125,7 @@ class _Unfolder:
 
     def new(self, past: _Past) -> Node:
         self.require_room(len(self.nodes) + 1 + self.labels_kept // _LABELS_PER_HISTORY)
-        self.nodes.append(node := Node(len(self.nodes), past.position))
+        self.nodes.append(node := Node(len(self.nodes), past.position, swapped=past.scale < 0))
         return node
 
     def meet(self, branch: Fork | Leaf, past: _Past) -> Node:

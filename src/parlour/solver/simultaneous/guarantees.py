@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from parlour.exact.numbers import ONE, ZERO
-from parlour.exact.worths import Infinite, Worth
+from parlour.exact.values import Infinite, Utility
 from parlour.rules.graph import Graph
 from parlour.rules.recorder import TOGETHER
-from parlour.solver.arena import Arena
-from parlour.solver.improvement import Proof, solve_arena
-from parlour.solver.simultaneous.matrices import Mixture, gap, lines
+from parlour.rules.trees import lines
+from parlour.solver.simultaneous.matrices import Mixture, gap
+from parlour.solver.turn_based.arena import Arena
+from parlour.solver.turn_based.strategy_improvement import Proof, solve_arena
 
 
 class Doubled:
@@ -22,8 +23,8 @@ class Doubled:
         self,
         graph: Graph,
         nodes: Sequence[int],
-        least: Callable[[int, int], Worth],
-        endless: Callable[[int], Worth | None],
+        least: Callable[[int, int], Utility],
+        endless: Callable[[int], Utility | None],
     ) -> None:
         """`least(edge, sign)` is a lower bound on `sign` times the worth of an edge that leaves the loop."""
         self.graph, self.nodes, self.arena = graph, nodes, Arena()
@@ -46,7 +47,7 @@ class Doubled:
     def place(self, node: int, sign: int) -> int:
         return 2 * self._index[node] + (sign < 0)
 
-    def _add(self, node: int, sign: int, least: Callable[[int, int], Worth]) -> None:
+    def _add(self, node: int, sign: int, least: Callable[[int, int], Utility]) -> None:
         graph, arena = self.graph, self.arena
         edges, side, base = graph.edges(node), graph.aim[node] * sign, self._endless.get(node, ZERO)
         if graph.owner[node] == TOGETHER:
@@ -69,7 +70,7 @@ class Doubled:
         arena, fixed = self.arena, Arena()
         replies: list[tuple[int, tuple[int, ...]]] = []
 
-        def copy(edge: int, chance: Worth) -> None:
+        def copy(edge: int, chance: Utility) -> None:
             fixed.add_edge(arena.target[edge], chance, arena.reward[edge], arena.factor[edge])
 
         for place, side in enumerate(arena.side):
@@ -88,7 +89,7 @@ class Doubled:
             fixed.end_node(0, arena.declared[place])
         return Guarantee(self, mixtures, fixed, solve_arena(fixed))
 
-    def bound(self, node: int, sign: int, values: Sequence[Worth]) -> Worth:
+    def bound(self, node: int, sign: int, values: Sequence[Utility]) -> Utility:
         return values[self.place(node, sign)] * sign + self._endless.get(node, ZERO)
 
     def cycle(self, places: Sequence[int]) -> list[int]:

@@ -3,25 +3,17 @@
 from collections.abc import Sequence
 
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.worths import GAIN, LOSS, Infinite, OppositeInfinitiesError, Worth
+from parlour.exact.values import GAIN, LOSS, Infinite, OppositeInfinitiesError, Utility, mean
 
 Mixture = list[Rational]
-Rows = Sequence[Sequence[Worth]]
-
-
-def lines(shape: Sequence[int], player: int) -> list[range]:
-    """For each move of a player, the branches of a `together` that have it. Branches run row by row."""
-    height, width = shape
-    if player:
-        return [range(column, height * width, width) for column in range(width)]
-    return [range(row * width, (row + 1) * width) for row in range(height)]
+Rows = Sequence[Sequence[Utility]]
 
 
 def pure(move: int, count: int) -> Mixture:
     return [ONE if other == move else ZERO for other in range(count)]
 
 
-def optimum(rows: Rows) -> tuple[Worth, Mixture, Mixture]:
+def optimum(rows: Rows) -> tuple[Utility, Mixture, Mixture]:
     """The value, and an optimal mixture of the rows and of the columns."""
     floors, ceilings = list(map(min, rows)), list(map(max, zip(*rows)))
     floor, ceiling = max(floors), min(ceilings)
@@ -39,7 +31,7 @@ def optimum(rows: Rows) -> tuple[Worth, Mixture, Mixture]:
     return solve_matrix(rows)
 
 
-def _with_infinities(rows: Rows) -> tuple[Worth, Mixture, Mixture]:
+def _with_infinities(rows: Rows) -> tuple[Utility, Mixture, Mixture]:
     """Neither player risks an infinite loss. Raise if what is left has no optimum that holds in the whole game."""
     columns = list(zip(*rows))
     mine = [i for i, row in enumerate(rows) if min(row) is not LOSS]
@@ -65,11 +57,7 @@ def _padded(mixture: Mixture, moves: list[int], count: int) -> Mixture:
     return [chances.get(move, ZERO) for move in range(count)]
 
 
-def mean(worths: Sequence[Worth], chances: Sequence[Rational]) -> Worth:
-    return sum((worth * chance for worth, chance in zip(worths, chances) if chance), ZERO)
-
-
-def gap(low: Worth, high: Worth) -> Worth:
+def gap(low: Utility, high: Utility) -> Utility:
     """The width of an interval whose ends may be infinite."""
     if low == high:
         return ZERO

@@ -11,8 +11,9 @@ from itertools import count
 
 from parlour.exact.linear import ChainSystem, Row
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction, rational
+from parlour.exact.values import mean
 from parlour.solver.simultaneous.guarantees import Doubled
-from parlour.solver.simultaneous.matrices import Mixture, mean, optimum, pure
+from parlour.solver.simultaneous.matrices import Mixture, optimum, pure
 
 SMALL = 40
 """Up to so many places, exact linear algebra costs less than importing SciPy."""

@@ -7,10 +7,10 @@ from dataclasses import replace
 from parlour.base.errors import UnsolvedError
 from parlour.exact.components import components
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.worths import Worth, shares
+from parlour.exact.values import Utility, shares
 from parlour.rules.graph import Graph
 from parlour.rules.recorder import TOGETHER
-from parlour.solver.loops import endless_worths, refusal
+from parlour.solver.turn_based.loops import endless_worths, refusal
 
 _NEEDS = "Simultaneous moves (`together`) are solved only in zero-sum games for two players"
 
@@ -30,7 +30,7 @@ class ZeroSum:
                 aim[node] = -aim[node]
         self.graph = replace(whole, aim=aim, rewards=[shares(reward)[0] for reward in whole.rewards], players=0)
 
-    def endless(self, node: int) -> Worth | None:
+    def endless(self, node: int) -> Utility | None:
         worth = self._endless(node)
         if worth is None or self.totals is None:
             return worth

@@ -17,11 +17,11 @@ from parlour.exact.algebraic import Point, between
 from parlour.exact.components import components
 from parlour.exact.functions import RationalFunction
 from parlour.exact.roots import roots_between
-from parlour.exact.worths import Infinite, Worth, shares
-from parlour.solver.loops import refusal
+from parlour.exact.values import Infinite, Utility, shares
 from parlour.solver.symbolic.chains import Chain
 from parlour.solver.symbolic.family import Family, worth_at
-from parlour.solver.valuation import Valuation
+from parlour.solver.turn_based.loops import refusal
+from parlour.solver.turn_based.valuation import Valuation
 
 MOST_CELLS = 2000
 
@@ -31,7 +31,7 @@ class Cell:
     low: Point
     high: Point
     sample: Fraction
-    value: Worth
+    value: Utility
     play: bytes
     """The best edges that best play can come to."""
 

@@ -11,9 +11,9 @@ from parlour.base.progress import BEAT, Progress
 from parlour.exact.components import components
 from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import ONE, ZERO
-from parlour.exact.worths import Payoffs, Worth, shares
-from parlour.solver.loops import endless_worths
+from parlour.exact.values import Payoffs, Utility, shares
 from parlour.solver.symbolic.family import Family
+from parlour.solver.turn_based.loops import endless_worths
 
 HIGHEST_DEGREE = 1000
 
@@ -24,7 +24,7 @@ class Chain:
     def __init__(self, family: Family, progress: Progress) -> None:
         self.family, self.graph, self.progress = family, family.graph, progress
         self.order, self.loops = components(self.graph.first, self.graph.target)
-        self.values: list[Worth] = [None] * len(self.order)
+        self.values: list[Utility] = [None] * len(self.order)
         self.endless = endless_worths(self.graph)
         self.changed: set[int] = set()
         """The nodes whose values the last strategy changed."""
@@ -46,7 +46,7 @@ class Chain:
     def leads_to_change(self, node: int) -> bool:
         return any(self.graph.target[edge] in self.changed for edge in self.graph.edges(node))
 
-    def worth(self, edge: int) -> Worth:
+    def worth(self, edge: int) -> Utility:
         step, target = self.graph.step[edge], self.graph.target[edge]
         if target < 0:
             return self.graph.rewards[step]
@@ -60,7 +60,7 @@ class Chain:
                 raise LimitError(f"The functions of {self.family.name} outgrow the free memory.")
             self._due = monotonic() + BEAT
 
-    def _checked(self, worth: Worth) -> Worth:
+    def _checked(self, worth: Utility) -> Utility:
         self.beat()
         if any(type(share) is RationalFunction and share.degree > HIGHEST_DEGREE for share in shares(worth)):
             name = self.family.name
@@ -97,7 +97,7 @@ class Chain:
                 self.values[node] = value
                 self.changed.add(node)
 
-    def _eliminate(self, rows: dict[int, dict[int, Any]], known: dict[int, Worth]) -> list[int]:
+    def _eliminate(self, rows: dict[int, dict[int, Any]], known: dict[int, Utility]) -> list[int]:
         """Leave each row with only the nodes that come later in the order returned. The cheapest goes first."""
         users: dict[int, set[int]] = {node: set() for node in rows}
         for node, row in rows.items():
@@ -122,7 +122,7 @@ class Chain:
                 users[other].discard(node)
         return order
 
-    def _isolate(self, node: int, rows: dict[int, dict[int, Any]], known: dict[int, Worth]) -> None:
+    def _isolate(self, node: int, rows: dict[int, dict[int, Any]], known: dict[int, Utility]) -> None:
         """Take a node out of its own equation."""
         if node not in rows[node]:
             return

@@ -13,13 +13,13 @@ from parlour.exact.digits import shortened
 from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import rational
 from parlour.exact.roots import roots_between
-from parlour.exact.worths import Payoffs, Worth, shares
+from parlour.exact.values import Payoffs, Utility, shares
 from parlour.rules.brief import brief
 from parlour.rules.graph import Graph
 from parlour.rules.symbols import direction, pinned
 from parlour.rules.weights import whole_weights
-from parlour.solver.strategy import Strategy
-from parlour.solver.valuation import Valuation, evaluate, require_finite
+from parlour.solver.turn_based.strategy import PureStrategy
+from parlour.solver.turn_based.valuation import Valuation, evaluate, require_finite
 
 NODES_KEPT = 500_000
 """Solutions at single points are remembered, up to about so many nodes in all."""
@@ -34,7 +34,7 @@ class Family:
         self.kind = [kinds.setdefault(odds, len(kinds)) for odds in graph.odds]
         """For each node, the place of its weights in `odds`."""
         self.odds = list(kinds)
-        self._strategies: dict[Fraction, Strategy] = {}
+        self._strategies: dict[Fraction, PureStrategy] = {}
 
     def domain(self) -> list[tuple[Point, Point]]:
         """The open intervals on which weights are positive, discounts are between 0 and 1, and payoffs are finite."""
@@ -68,16 +68,16 @@ class Family:
             raise UnsolvedError(f"At {self.name} = {shortened(point)}: {error}") from None
         return valuation
 
-    def strategy_at(self, point: Fraction) -> Strategy:
+    def strategy_at(self, point: Fraction) -> PureStrategy:
         """Ask it questions with the symbol pinned at the same point."""
         if (strategy := self._strategies.get(point)) is None:
             if len(self._strategies) * len(self.kind) > NODES_KEPT:
                 self._strategies.clear()
-            strategy = self._strategies[point] = Strategy(self.solved_at(point), self.max_states)
+            strategy = self._strategies[point] = PureStrategy(self.solved_at(point), self.max_states)
         return strategy
 
 
-def worth_at(worth: Worth, point: Fraction) -> Worth:
+def worth_at(worth: Utility, point: Fraction) -> Utility:
     if isinstance(worth, Payoffs):
         return Payoffs([worth_at(share, point) for share in worth])
     return rational(worth(point)) if isinstance(worth, RationalFunction) else worth

@@ -10,7 +10,7 @@ from parlour.base.progress import Progress
 from parlour.exact.algebraic import Point
 from parlour.exact.functions import RationalFunction
 from parlour.exact.piecewise import Piecewise, joined
-from parlour.exact.worths import Worth, public, shares
+from parlour.exact.values import Utility, public, shares
 from parlour.rules.exploration import explore
 from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
@@ -25,7 +25,7 @@ def solve_in(names: list[str], start: Position, graph: Graph, max_states: int, p
     family = Family(graph, names[0], max_states)
     domain, splitter = family.domain(), Splitter(family, progress)
     runs: list[list[Cell]] = []
-    points: dict[Fraction, Worth] = {}
+    points: dict[Fraction, Utility] = {}
     for interval in domain:
         cells = splitter.split(*interval)
         runs.append(cells[:1])
@@ -56,7 +56,7 @@ def solve_in(names: list[str], start: Position, graph: Graph, max_states: int, p
         for (low, high, functions), run in zip(rows, runs)
     )
     looped = bool(splitter.chain.loops)
-    return SymbolicSolution(start, shaped(value), len(graph.states), family.name, tuple(domain), pieces, looped)
+    return SymbolicSolution(start, shaped(value), len(graph.states), family.name, tuple(domain), pieces, looped, family)
 
 
 def _confined(value: RationalFunction | Piecewise, domain: list[tuple[Point, Point]]) -> RationalFunction | Piecewise:

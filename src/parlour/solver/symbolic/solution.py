@@ -1,9 +1,9 @@
 """The solution of a game whose odds are left as a symbol."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import islice
+from functools import cached_property
 from typing import Any
 
 from parlour.base.display import Displayed
@@ -11,10 +11,13 @@ from parlour.base.errors import InputError
 from parlour.base.status import Status
 from parlour.exact.algebraic import Point
 from parlour.exact.piecewise import outside, point_text, read_point
+from parlour.exact.values import Number
 from parlour.rules.brief import brief
 from parlour.rules.positions import Position
 from parlour.rules.symbols import pinned
-from parlour.solver.decisions import as_key, decision_at, first_decisions
+from parlour.solver.cursor import StateCursor, as_key
+from parlour.solver.decisions import best_moves, first_decisions, next_decision
+from parlour.solver.solution import Solution
 from parlour.solver.symbolic.family import Family
 
 
@@ -43,7 +46,7 @@ class Piece(Displayed):
     def __repr__(self) -> str:
         return f"Piece({point_text(self.low)} < {self._family.name} < {point_text(self.high)}, {brief(self.value)})"
 
-    def best(self, position: Position | None = None, so_far: Sequence[Any] = ()) -> tuple[Any, ...]:
+    def best(self, position: Position | None = None, so_far: Sequence[object] = ()) -> tuple[Any, ...]:
         """The moves that are best throughout this piece, at any position that the game can reach."""
         if self._family.graph.find(settled := self._family.strategy_at(self._samples[0]).settle(position)) is None:
             raise InputError(f"The game cannot reach {settled!r}. Solve from there, or ask `best` with `at=`.")
@@ -61,42 +64,37 @@ class Piece(Displayed):
         if not any(self._family.graph.aim):
             return ()
         with pinned(self._family.name, self._samples[0]):
-            decisions = islice(first_decisions(self._family.strategy_at(self._samples[0]), limit), limit)
-            return tuple(Opening(d.position, d.so_far, d.player, d.best) for d in decisions)
+            strategy = self._family.strategy_at(self._samples[0])
+            firsts = first_decisions(StateCursor(strategy, strategy.start), limit)
+            return tuple(Opening(c.position, c.so_far, c.players[0], best_moves(c)) for c in firsts)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SymbolicSolution(Displayed):
-    """Perfect play for every value of a symbol."""
+class SymbolicSolution(Solution):
+    """Perfect play for every value of a symbol. Each payoff in `value` is a `RationalFunction` or a `Piecewise`."""
 
-    position: Position
-    value: Any
-    """A `RationalFunction` or a `Piecewise`, or a tuple with one for each player."""
-    states: int
-    symbol: str
-    domain: tuple[tuple[Point, Point], ...]
-    """The open intervals on which the answer holds."""
-    pieces: tuple[Piece, ...]
-    has_loops: bool
-    status = Status.EXACT
+    status: Status = field(default=Status.EXACT, init=False)
+    symbol: str = field()
+    domain: tuple[tuple[Point, Point], ...] = field()
+    pieces: tuple[Piece, ...] = field()
+    has_loops: bool = field()
+    _family: Family
+
+    _kind = "a game with a symbol"
+    _instead = "Ask for `value`, `pieces` or `best(at=...)`, or give the symbol a number and call `solve` again."
 
     def __repr__(self) -> str:
         facts = f"value={brief(self.value)}, pieces={len(self.pieces)}, status={self.status!r}, states={self.states}"
         return f"SymbolicSolution({self.position!r}, {facts})"
 
-    @property
-    def interval(self) -> tuple[Any, Any]:
-        """The value twice, as for any exact result."""
-        return self.value, self.value
-
-    @property
+    @cached_property
     def breakpoints(self) -> tuple[Point, ...]:
-        """The points within the domain where one piece gives way to the next."""
         ends = [high for _, high in self.domain]
         return tuple(piece.high for piece in self.pieces if piece.high not in ends)
 
-    def best(self, position: Position | None = None, so_far: Sequence[Any] = (), *, at: Any = None) -> tuple[Any, ...]:
-        """Every best move when the symbol is `at`. That may be left out if there is one piece."""
+    def best(
+        self, position: Position | None = None, so_far: Sequence[object] = (), *, at: Number | None = None
+    ) -> tuple[Any, ...]:
         if at is None:
             if len(self.pieces) > 1:
                 raise InputError(f"Best play depends on {self.symbol}. Give `at=`, or ask one of `pieces`.")
@@ -104,11 +102,10 @@ class SymbolicSolution(Displayed):
         point = read_point(at)
         if not any(low < point < high for low, high in self.domain):
             raise outside(self.symbol, point)
-        return _best(self.pieces[0]._family, point, position, so_far)
+        return _best(self._family, point, position, so_far)
 
 
-def _best(family: Family, point: Fraction, position: Position | None, so_far: Sequence[Any]) -> tuple[Any, ...]:
+def _best(family: Family, point: Fraction, position: Position | None, so_far: Sequence[object]) -> tuple[Any, ...]:
     strategy = family.strategy_at(point)
     with pinned(family.name, point):
-        decision = decision_at(strategy, strategy.settle(position), so_far)
-    return decision.best if decision else ()
+        return best_moves(next_decision(StateCursor(strategy, strategy.settle(position)), so_far))

@@ -10,8 +10,9 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from parlour import catalog
-from parlour.audits.policies import Rule
+from parlour.base.binding import Parameters
 from parlour.base.errors import InputError
+from parlour.policies.policy import Rule
 from parlour.rules import Game
 from parlour.rules.brief import brief
 from parlour.rules.files import load_file
@@ -118,5 +119,4 @@ def _mentioned(code: CodeType) -> Iterator[str]:
 
 
 def _needs(rule: Rule) -> set[str]:
-    parameters = inspect.signature(rule).parameters.values()
-    return {p.name for p in parameters if p.default is p.empty and p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)}
+    return set(Parameters(rule).required)

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from parlour.audits.matches import Event, Hint, Match, Review, Turn
 from parlour.base.progress import Progress
+from parlour.policies.play import Event, Hint, Match, Review, Turn
 from parlour.show.matches import situation_text
 from parlour.show.values import move_text, value_text
 from parlour.web.games.library import open_game

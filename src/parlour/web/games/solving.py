@@ -7,13 +7,13 @@ from parlour.base.errors import ParlourError
 from parlour.base.progress import Progress
 from parlour.exact.algebraic import Algebraic, Point
 from parlour.exact.piecewise import point_text
-from parlour.exact.worths import shares
+from parlour.exact.values import shares
 from parlour.show.answers import answer_text
 from parlour.show.hidden import sight_text
 from parlour.show.pictures import draw
 from parlour.show.solutions import Extras
 from parlour.show.values import exact_text, move_text, value_text
-from parlour.solver import Decision, Solution
+from parlour.solver import Decision, TurnBasedSolution
 from parlour.solver.hidden import HiddenSolution
 from parlour.solver.simultaneous.solution import MixedSolution
 from parlour.solver.symbolic import SymbolicSolution
@@ -56,7 +56,7 @@ def _table(caption: str, headings: Sequence[str], rows: Sequence[Sequence[str]],
     return Table(caption, headings, [*rows[:most], *more])
 
 
-def _in_turns(solution: Solution) -> tuple[Facts, list[Table]]:
+def _in_turns(solution: TurnBasedSolution) -> tuple[Facts, list[Table]]:
     facts, tables = [("Value", value_text(solution.value))], []
     line = solution.line(LISTED + 1).decisions
     if line:
@@ -115,7 +115,7 @@ def _end(point: Point) -> str:
 
 
 _DESCRIBERS: dict[type, Any] = {
-    Solution: _in_turns,
+    TurnBasedSolution: _in_turns,
     MixedSolution: _mixed,
     HiddenSolution: _hidden,
     SymbolicSolution: _symbolic,

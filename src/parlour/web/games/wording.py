@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from parlour.exact.worths import Value
+from parlour.exact.values import Value
 from parlour.rules import Position
 from parlour.rules.brief import call_text
 from parlour.show.matches import amount_text

@@ -1,1 +1,0 @@
-"""How good is a rule? Audits, simulations, and the best strategy in words."""

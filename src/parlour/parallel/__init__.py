@@ -1,0 +1,1 @@
+"""Workers for long work that has been cut into independent pieces."""

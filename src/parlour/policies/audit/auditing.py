@@ -1,0 +1,103 @@
+"""`audit`, at one size of a game or at one size after another."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+from math import prod
+
+from parlour.base.arguments import whole
+from parlour.base.errors import InputError, ParlourError, UnsolvedError
+from parlour.base.progress import Progress, silent
+from parlour.policies.audit.hidden import audit_hidden
+from parlour.policies.audit.restriction import Seating
+from parlour.policies.audit.results import Audit, RangeAudit
+from parlour.policies.audit.simultaneous import audit_simultaneous
+from parlour.policies.audit.turn_based import audit_turn_based
+from parlour.policies.policy import Policy, Rule
+from parlour.rules.brief import brief
+from parlour.rules.exploration import explore
+from parlour.rules.games import Game, settled
+from parlour.rules.growth import MAX_STATES
+from parlour.rules.positions import Position
+from parlour.solver.symbolic import has_symbol
+
+
+def audit(
+    position: Position | Game,
+    rule: Rule,
+    *,
+    player: int = 0,
+    against: Rule | None = None,
+    max_states: int = MAX_STATES,
+    progress: Progress | None = None,
+) -> Audit:
+    """Find exactly what a rule is worth to `player`, and where it goes wrong.
+
+    The other players do the most harm that they can, together, or else each follows the rule `against`.
+    """
+    report = audit_any_size(position, rule, player, against, max_states, progress or silent)
+    require_players(report)
+    return report
+
+
+def require_players(report: Audit) -> None:
+    """Refuse an audit that speaks of a second player in a game for one."""
+    if report.players == 1 and (report.player or report.against):
+        missing = f"player {report.player}" if report.player else f"opponent to follow {report.against}"
+        raise InputError(f"Only player 0 plays in {report.position!r}, so there is no {missing}.")
+
+
+def audit_any_size(
+    position: Position | Game, rule: Rule, player: int, against: Rule | None, max_states: int, progress: Progress
+) -> Audit:
+    """An audit, even of a game so small that it ends before the second player's turn."""
+    policy, opposing = Policy(rule), None if against is None else Policy(against)
+    player = whole(player, "The player", 0)
+    graph = explore(settled(position), max_states, progress)
+    if player >= (seats := graph.players or 2):
+        raise InputError(
+            f"There is no player {brief(player)}. Players count from 0, and this game has at most {seats}."
+        )
+    if has_symbol(graph):
+        raise UnsolvedError("A rule cannot be audited with a symbol. Give it a number.")
+    method = audit_hidden if graph.hidden else audit_simultaneous if graph.simultaneous else audit_turn_based
+    return method(Seating(graph, player, policy, opposing, max_states, progress))
+
+
+def audit_range(
+    game: Game,
+    fixed: Mapping[str, object],
+    ranges: Mapping[str, Sequence[object]],
+    rule: Rule,
+    *,
+    player: int = 0,
+    against: Rule | None = None,
+    max_states: int = MAX_STATES,
+    progress: Progress = silent,
+) -> RangeAudit:
+    """Audit a rule at each size until it fails. With several ranges, the last varies fastest."""
+    total = prod(map(len, ranges.values()))
+    if not total:
+        raise InputError("A range is empty, so there is nothing to audit.")
+    has_opponent = False
+    for checked, values in enumerate(product(*ranges.values()), 1):
+        size = dict(zip(ranges, values))
+
+        def report(*_: object, stage: str = f"Auditing {size_text(size)}", done: int = checked - 1) -> None:
+            progress(stage, done, total)
+
+        report()
+        try:
+            audit = audit_any_size(game(**fixed, **size), rule, player, against, max_states, report)
+        except ParlourError as error:
+            error.args = (f"With {size_text(size)}: {error}",)
+            raise
+        has_opponent |= audit.players > 1
+        if audit.loss:
+            break
+    if not (has_opponent or audit.loss):
+        require_players(audit)
+    return RangeAudit(ranges, checked, size, audit)
+
+
+def size_text(size: Mapping[str, object]) -> str:
+    return ", ".join(f"{name}={brief(value)}" for name, value in size.items())

@@ -1,0 +1,165 @@
+"""Auditing a rule where players move in turn. Its loss is how often it plays each move, times what that gives away."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from parlour.base.errors import UnsolvedError
+from parlour.base.status import Status
+from parlour.exact.numbers import Rational, fraction
+from parlour.exact.values import Number, public_number
+from parlour.policies.audit.endless import value_under_rules
+from parlour.policies.audit.restriction import Restricted, Seating, restrict
+from parlour.policies.audit.results import Audit, Mistake
+from parlour.rules.exploration import path_limit
+from parlour.rules.graph import Graph
+from parlour.rules.trees import Fork, expand
+from parlour.solver.solving import solve_graph
+from parlour.solver.turn_based.valuation import Valuation
+
+
+def audit_turn_based(seating: Seating) -> Audit:
+    graph, progress = seating.graph, seating.progress
+    wants_high = _counts_costs(graph) != (seating.player == seating.payoff_of)
+    standard = _BestReply(seating) if seating.others or graph.players else _Minimax(seating)
+    ruled = restrict(seating)
+    careless = ruled.with_worst_ties()
+    worst = value_under_rules(careless, progress)
+    best = worst if careless is ruled else value_under_rules(ruled, progress)
+    return Audit(
+        *seating.heading(),
+        wants_high=wants_high,
+        optimal=standard.value(ruled, 0),
+        worst=public_number(worst.value(0)),
+        best=public_number(best.value(0)),
+        status=Status.EXACT,
+        decisions=len(ruled.own_choices()),
+        _find_mistakes=_Regret(seating, careless, worst, standard, 1 if wants_high else -1).mistakes,
+    )
+
+
+def _counts_costs(graph: Graph) -> bool:
+    """Whether the numbers are costs. Only a function in which someone chooses has a say."""
+    games = {game for game, _ in graph.tables}
+    if len({bool(game.minimize) for game in games}) > 1:
+        homes = (home for number, home in enumerate(graph.homes) if any(graph.aim[n] for n in graph.nodes(number)))
+        games = {home.game for home in homes} or {graph.homes[0].game}
+    names = {bool(game.minimize): game.__name__ for game in games}
+    if len(names) > 1:
+        raise UnsolvedError(
+            f"The numbers are costs in {names[True]} and payoffs in {names[False]}, so no play is the worst. "
+            "To audit a rule, give `minimize` the same value in each function that has a `choose`."
+        )
+    return True in names
+
+
+class _Minimax:
+    """The standard where the opponent is free: the game's own solution, which may merge positions by `key`."""
+
+    def __init__(self, seating: Seating) -> None:
+        self._solution = solve_graph(seating.graph, seating.max_states, seating.progress)
+        self._start = self._solution.cursor()
+
+    def value(self, ruled: Restricted, number: int) -> Number:
+        return self._solution.value_at(ruled.position(ruled.graph.roots[number]))
+
+    def judge(self, ruled: Restricted, node: int, move: int) -> tuple[int, Number] | None:
+        """A best move and what the given one loses against it, or None if that is among the best."""
+        cursor = ruled.cursor(self._start, node)
+        if move in cursor.best:
+            return None
+        values = cursor.expected(cursor.players[0])
+        return cursor.best[0], abs(_difference(values[cursor.best[0]][0], values[move][0]))
+
+
+class _BestReply:
+    """The standard otherwise: the best that the audited player can do, free of the rule, against the same others."""
+
+    def __init__(self, seating: Seating) -> None:
+        self._free = restrict(seating, bind_player=False)
+        self._valuation = value_under_rules(self._free, seating.progress)
+
+    def value(self, ruled: Restricted, number: int) -> Number:
+        return public_number(self._valuation.value(self._free.places.numbers[ruled.places.met[number]]))
+
+    def judge(self, ruled: Restricted, node: int, move: int) -> tuple[int, Number] | None:
+        free, valuation, path = self._free, self._valuation, ruled.choices[node].path
+        nodes = free.graph.nodes(free.places.numbers[ruled.places.met[ruled.graph.holder(node)]])
+        twin = next(other for other in nodes if other in free.choices and free.choices[other].path == path)
+        value, edges = valuation.values[twin], free.graph.edges(twin)
+        tied = [index for index, edge in enumerate(edges) if valuation.worth(edge) == value]
+        best = [index for index in tied if edges[index] not in valuation.stalls] or tied
+        if move in best:
+            return None
+        return best[0], abs(_difference(public_number(value), public_number(valuation.worth(edges[move]))))
+
+
+class _Lapse(NamedTuple):
+    """A move that is not among the best, by its index, and the chance of playing it."""
+
+    node: int
+    played: int
+    better: int
+    loss: Number
+    chance: Rational
+
+
+@dataclass(frozen=True)
+class _Regret:
+    """Follows the play that gives a rule its worst value. `sense` is 1 if its player wants that high, or else -1."""
+
+    seating: Seating
+    ruled: Restricted
+    worst: Valuation
+    standard: _Minimax | _BestReply
+    sense: int
+
+    def mistakes(self) -> tuple[Mistake, ...]:
+        """The costliest first."""
+        visits, closed = self.ruled.visits(self.worst.taken, self.seating.progress)
+        trapped, found = {node for members in closed for node in members}, []
+        for done, node in enumerate(visits):
+            if node not in trapped:
+                self.seating.progress("Weighing mistakes", done, len(visits))
+                found += [self._mistake(it, fraction(visits[node] * it.chance)) for it in self._lapses(node) if it.loss]
+        for members in closed:
+            found += self._endless(members, visits)
+        return tuple(sorted(found, key=lambda mistake: mistake.cost, reverse=True))
+
+    def _lapses(self, node: int) -> Iterator[_Lapse]:
+        if (choice := self.ruled.choices.get(node)) and choice.player == self.ruled.player:
+            for edge, chance in self.worst.taken(node):
+                move = choice.play.indices[edge - self.ruled.graph.first[node]]
+                if judged := self.standard.judge(self.ruled, node, move):
+                    yield _Lapse(node, move, *judged, chance)
+
+    def _endless(self, closed: list[int], visits: dict[int, Rational]) -> list[Mistake]:
+        """Moves that each give nothing away can still put off a win for ever. One of them bears the whole loss."""
+        cost: Number = Fraction(0)
+        entries = {node: fraction(visits[node]) for node in closed if visits[node]}
+        for node, entered in entries.items():
+            number = self.ruled.graph.holder(node)
+            sense = -self.sense if self.ruled.places.met[number][3] else self.sense
+            optimal, worst = self.standard.value(self.ruled, number), public_number(self.worst.value(number))
+            cost += _difference(optimal, worst) * sense * entered
+        lapses = [lapse for node in closed for lapse in self._lapses(node)]
+        if not (lapses and cost > 0):
+            return []
+        entered, largest = sum(entries.values(), Fraction(0)), max(lapses, key=lambda lapse: lapse.loss)
+        return [self._mistake(largest._replace(loss=cost / entered), entered, endless=True)]
+
+    def _mistake(self, lapse: _Lapse, visits: Fraction, endless: bool = False) -> Mistake:
+        position, so_far = self.ruled.position(lapse.node), []
+        fork = expand(position, path_limit(self.seating.max_states))[-1]
+        for index in self.ruled.choices[lapse.node].path:
+            so_far.append(fork.labels[index])
+            branch = fork.branches[index]
+            fork = branch if isinstance(branch, Fork) else fork
+        moves = fork.labels[lapse.played], fork.labels[lapse.better]
+        return Mistake(position, tuple(so_far), *moves, lapse.loss, visits, lapse.loss * visits, endless)
+
+
+def _difference(one: Number, other: Number) -> Number:
+    """Either may be infinite."""
+    return Fraction(0) if one == other else one - other

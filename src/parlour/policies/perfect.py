@@ -1,0 +1,108 @@
+"""Perfect play in a game that is being played one path at a time."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import chain, islice
+from typing import NamedTuple
+
+from parlour.base.errors import InputError, ParlourError
+from parlour.base.progress import Progress
+from parlour.policies.policy import Play
+from parlour.rules.exploration import explore
+from parlour.rules.mistakes import mistake
+from parlour.rules.positions import Position
+from parlour.rules.recorder import NOT_REPEATABLE
+from parlour.solver import Bounds, Cursor, Solution, SymbolicSolution
+from parlour.solver.solving import first_cursor
+from parlour.solver.symbolic import has_symbol
+
+REMEMBERED = 100_000
+"""So many positions, steps and plays are kept, since games come back to them."""
+Taken = tuple[int | tuple[int, int], Sequence[object], Sequence[int] | None]
+"""The index taken at a fork, its options and their weights. A `together` gives two indices and player 1's moves."""
+
+
+class Point(NamedTuple):
+    """A decision of the call's player `by`."""
+
+    position: Position
+    path: Sequence[Taken]
+    by: int
+    earlier: Sequence[Sequence[object]]
+    """The `so_far` of each call of the game. The first `calls` of them came before this one."""
+    calls: int
+
+
+class PerfectPlay:
+    """Solves the game when it is first asked for a move, unless it was given a solution."""
+
+    def __init__(self, start: Position, max_states: int, progress: Progress, solution: object = None) -> None:
+        self.progress, self._start, self._max_states = progress, start, max_states
+        self.earlier: list[Sequence[object]] = []
+        """The `so_far` of each finished call of the game being simulated. With `sees`, best play depends on them."""
+        self._refusal: ParlourError | None = None
+        if isinstance(solution, Solution) and not isinstance(solution, Bounds | SymbolicSolution):
+            self.first = solution.cursor()
+        self._at = lru_cache(REMEMBERED)(lambda position: self.first.at(position))
+        self._step, self._play = lru_cache(REMEMBERED)(Cursor.step), lru_cache(REMEMBERED)(_play)
+
+    @property
+    def is_solved(self) -> bool:
+        return "first" in vars(self)
+
+    @cached_property
+    def first(self) -> Cursor:
+        """The cursor at the start."""
+        if self._refusal is None:
+            try:
+                graph = explore(self._start, self._max_states, self.progress)
+                if has_symbol(graph):
+                    raise InputError("A game cannot be played with a symbol in it. Give that setting a number.")
+                return first_cursor(graph, self._max_states, self.progress)
+            except ParlourError as error:
+                self._refusal = error  # it may have taken long to find
+        raise self._refusal
+
+    def __call__(self, position: Position, path: Sequence[Taken], by: int) -> Play:
+        """The play in the game being simulated. A `Play` with weights is drawn from."""
+        return self.play(Point(position, path, by, self.earlier, len(self.earlier)))
+
+    def play(self, point: Point) -> Play:
+        return self._play(*self.find(point))
+
+    def find(self, point: Point) -> tuple[Cursor, int]:
+        """The cursor at a decision, and the mover's number there. With `sees` it has walked from the start."""
+        cursor = self.first if self.first.hidden else self._at(point.position)
+        try:
+            if cursor.hidden:
+                for made in chain.from_iterable(islice(point.earlier, point.calls)):
+                    cursor = cursor.take(made)
+            for taken in point.path:
+                cursor = self._follow(cursor, *taken)
+            if cursor.hidden and (point.by ^ cursor.swapped) not in cursor.players:
+                cursor = self._step(cursor, 0)  # the blind half of a `together`, where the first move is unseen
+        except (InputError, ValueError):
+            raise mistake(NOT_REPEATABLE, point.position) from None
+        if (player := point.by ^ cursor.swapped) not in cursor.players:
+            raise mistake(NOT_REPEATABLE, point.position)
+        return cursor, player
+
+    def _follow(
+        self, cursor: Cursor, index: int | tuple[int, int], options: Sequence[object], weights: Sequence[int] | None
+    ) -> Cursor:
+        if isinstance(index, tuple):
+            row, column = index
+            if cursor.hidden:
+                return self._step(self._step(cursor, row), column)
+            return self._step(cursor, row * len(options) + column)
+        # A cursor leaves out outcomes of weight zero, and merges repeats.
+        if len(cursor.options) != len(options) and weights is not None:
+            index = sum(map(bool, weights[:index]))
+        elif len(cursor.options) != len(options):
+            index = [(type(kept), kept) for kept in cursor.options].index((type(options[index]), options[index]))
+        return self._step(cursor, index)
+
+
+def _play(cursor: Cursor, player: int) -> Play:
+    return Play.mixed(dict(enumerate(cursor.mixture(player))) or {cursor.best[0]: Fraction(1)})

@@ -1,0 +1,143 @@
+"""A game between a person and perfect play or a rule."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from copy import copy
+from typing import Any
+
+from parlour.base.arguments import whole
+from parlour.base.errors import InputError
+from parlour.base.progress import Progress, silent
+from parlour.exact.values import Value, public, share
+from parlour.policies.perfect import PerfectPlay
+from parlour.policies.play.replay import Ending, Event, Opponents, Replay, Turn
+from parlour.policies.play.reviews import Hint, Review, hint_for, review_of
+from parlour.policies.policy import Policy, Rule
+from parlour.rules.brief import brief
+from parlour.rules.games import Game, settled
+from parlour.rules.growth import MAX_STATES
+from parlour.rules.positions import Position
+
+
+class Match:
+    """A match as it stands after the person's `moves`, each an index into the moves of its `Turn`.
+
+    The arguments settle everything, draws included. `start` is a position or its solution. The other players follow
+    the rule `against`, or else play perfectly. The game is solved when that is first needed, and only once for all the
+    matches that come from this one by `play` and `undo`.
+    """
+
+    def __init__(
+        self,
+        start: Any,
+        player: int = 0,
+        against: Rule | None = None,
+        seed: int = 0,
+        moves: Iterable[int] = (),
+        *,
+        max_states: int = MAX_STATES,
+        progress: Progress | None = None,
+    ) -> None:
+        self.start = settled(start if isinstance(start, Position | Game) else getattr(start, "position", start))
+        self.player, self.seed = whole(player, "The player"), whole(seed, "The seed")
+        if isinstance(moves, str) or not isinstance(moves, Iterable):
+            raise InputError(f"The moves are a list of indices, not {brief(moves)}.")
+        policy = None if against is None else Policy(against)
+        self.against = policy.name if policy else None
+        """The name of the rule, or None for perfect play."""
+        self._perfect = PerfectPlay(self.start, whole(max_states, "The state limit", 1), silent, start)
+        self._opponents = Opponents(self._perfect, policy)
+        self._follow(moves, progress)
+
+    def __repr__(self) -> str:
+        return f"Match({self.start!r}, player={self.player}, seed={self.seed}, moves={brief(self.moves)})"
+
+    def play(self, index: int, progress: Progress | None = None) -> "Match":
+        """The match after one more move."""
+        return copy(self)._follow((*self.moves, index), progress)
+
+    def undo(self) -> "Match":
+        """The match before the person's last move."""
+        if not self.moves:
+            raise InputError("There is no move to take back.")
+        return copy(self)._follow(self.moves[:-1], None)
+
+    @property
+    def ending(self) -> Ending | None:
+        """Why it is over: it came to its "end", to an "endless" loop without the person, or was "cut off"."""
+        return self._replay.ending
+
+    @property
+    def over(self) -> bool:
+        return self.ending is not None
+
+    @property
+    def turn(self) -> Turn | None:
+        """The person's pending decision."""
+        return None if self.over else self._replay.asked[-1].turn
+
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        """All the person's decisions, the pending one included."""
+        return tuple(asked.turn for asked in self._replay.asked)
+
+    @property
+    def log(self) -> tuple[Event, ...]:
+        """What has happened, as far as the person may know it. Once the match is over, that is everything."""
+        events = self._replay.events
+        if self.over:
+            return tuple(events)
+        # A decision without `sees` knows all that came before it.
+        known = max((asked.events for asked in self._replay.asked if asked.turn.position is not None), default=0)
+        own = [Event(event.player, event.move, None) for event in events[known:] if event.player == self.player]
+        return (*events[:known], *own)
+
+    @property
+    def last_position(self) -> Position | None:
+        """Where play stopped, once the match is over."""
+        return self._replay.last_position
+
+    @property
+    def payoff(self) -> Value | None:
+        """Player 0's number, or one for each player. None until the end, and for endless play that has no worth."""
+        return None if self._replay.payoff is None else public(self._replay.payoff)
+
+    @property
+    def own_payoff(self) -> Value | None:
+        """The person's number. Where there is only one, player 1's is its negative."""
+        return None if self._replay.payoff is None else public(share(self._replay.payoff, self.player))
+
+    @property
+    def is_solved(self) -> bool:
+        """Whether a hint or a review can be had without solving the game first."""
+        return self._perfect.is_solved
+
+    def hint(self, progress: Progress | None = None, *, exact: bool = False) -> Hint:
+        """The best moves are always exact. In a large game with loops the values are narrow bounds, unless `exact`."""
+        if self.over:
+            raise InputError("The game is over.")
+        with self._reporting(progress):
+            return hint_for(self._perfect, self._replay.asked[-1], exact)
+
+    def review(self, progress: Progress | None = None) -> Review:
+        """The person's mistakes so far. Like a hint, it uses only what they knew, and assumes perfect play."""
+        with self._reporting(progress):
+            return review_of(self._perfect, self._replay.asked, self.moves, progress or silent)
+
+    def _follow(self, moves: Iterable[int], progress: Progress | None) -> "Match":
+        self.moves = tuple(whole(index, "The index of a move") for index in moves)
+        with self._reporting(progress):
+            self._replay = Replay(self.start, self.player, self._opponents, self.seed, self.moves)
+        if self.over and not self._replay.asked:
+            payoff = self._replay.payoff
+            if payoff is not None and self.player >= (seats := len(payoff) if isinstance(payoff, tuple) else 2):
+                raise InputError(f"There is no player {self.player}. The last is player {seats - 1}.")
+        return self
+
+    @contextmanager
+    def _reporting(self, progress: Progress | None) -> Iterator[None]:
+        self._perfect.progress = progress or silent
+        try:
+            yield
+        finally:
+            self._perfect.progress = silent

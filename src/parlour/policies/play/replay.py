@@ -1,0 +1,213 @@
+"""Playing a match from its start, as far as the person's moves take it."""
+
+import sys
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal, NamedTuple
+
+from parlour.base.errors import InputError, LimitError, UnsolvedError
+from parlour.exact.numbers import ONE, fraction
+from parlour.exact.values import Number, Payoffs, Utility, public_number, share, shares
+from parlour.policies.perfect import PerfectPlay, Point, Taken
+from parlour.policies.players import Players
+from parlour.policies.policy import Play, Policy
+from parlour.rules.playing import Playthrough
+from parlour.rules.positions import Position
+from parlour.rules.recorder import EVERYTHING, in_order
+from parlour.solver.cursor import as_key
+
+MOST_CALLS = 10_000
+"""A match is cut off after so many calls in a row without a move by the person."""
+
+Ending = Literal["end", "endless", "cut off"]
+
+
+@dataclass(frozen=True)
+class Event:
+    """A move, or a draw by chance."""
+
+    player: int | None
+    """The real seat, or None for chance."""
+    move: Any
+    position: Position | None
+    """The call in which it happened, or None while that is hidden."""
+    together: bool = False
+    swapped: bool = False
+    """Whether players 0 and 1 have changed seats in that call."""
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A decision of the person's, with only what they may know."""
+
+    number: int
+    """Their first is 1."""
+    moves: Sequence[Any]
+    position: Position | None
+    """None where the person has only `sees`."""
+    so_far: tuple[Any, ...]
+    sees: Any
+    together: bool
+    by: int | None
+    """Which of the call's players the person is, or None where that is hidden."""
+
+
+class Asked(NamedTuple):
+    """A turn, with the truth behind it."""
+
+    turn: Turn
+    point: Point
+    places: Sequence[int]
+    """Where the rules list each of the turn's moves."""
+    events: int
+    """How many came before it."""
+    collected: Number
+    """What the person has got in earlier calls."""
+    discount: Fraction
+
+
+class Opponents:
+    """Everyone but the person. A rule is asked once about each decision, however often the match is replayed."""
+
+    def __init__(self, perfect: PerfectPlay, policy: Policy | None) -> None:
+        self.perfect, self.policy = perfect, policy
+        self._answers: dict[Any, Play] = {}
+
+    def play(self, point: Point, so_far: Sequence[Any], moves: Sequence[Any], sees: Any) -> Play:
+        if self.policy is None:
+            try:
+                return self.perfect.play(point)
+            except (LimitError, UnsolvedError) as error:
+                kind = LimitError if isinstance(error, LimitError) else UnsolvedError
+                raise kind(f"{error}\nAgainst a rule, the game can be played without solving it.") from None
+        # Equal positions may list their moves in different orders.
+        listed = moves if isinstance(moves, range) else tuple(map(as_key, moves))
+        key = (point.position, tuple(index for index, _, _ in point.path), point.by, listed)
+        if key not in self._answers:
+            self._answers[key] = self.policy(point.position, so_far, moves, sees)
+        return self._answers[key]
+
+
+class _WaitingError(Exception):
+    """The person's moves have run out."""
+
+
+class Replay:
+    """The deciders of one `Playthrough`, and the record of what they did."""
+
+    def __init__(self, start: Position, seat: int, opponents: Opponents, seed: int, moves: Sequence[int]) -> None:
+        self.events: list[Event] = []
+        self.asked: list[Asked] = []
+        self.ending: Ending | None = None
+        self.payoff: Utility | None = None
+        self._seat, self._opponents, self._moves = seat, opponents, moves
+        self._dice = Players({}, None, None, seed)
+        self._earlier: list[Sequence[Any]] = []
+        self._path: list[Taken] = []
+        self.last_position: Position | None = None
+        try:
+            self._run(play := Playthrough(start, self))
+        except _WaitingError:
+            return
+        self.last_position = play.position
+        if len(self.asked) < len(moves):
+            raise InputError(f"The game ends after {len(self.asked)} of the {len(moves)} moves given.")
+
+    def _run(self, play: Playthrough) -> None:
+        idle, places = 0, dict[tuple[Position, bool], int]()
+        calls: list[tuple[Position, Utility, Utility]] = []  # since anything was drawn or asked
+        while idle < MOST_CALLS:
+            if (place := places.setdefault((play.position, play.scale > 0), len(calls))) < len(calls):
+                self.ending, self.payoff = "endless", _endless_payoff(calls[place:], play)
+                return
+            calls.append((play.position, play.total, play.scale))
+            asked, draws, self._path = len(self.asked), self._dice.draws, []
+            play.step()
+            self._earlier.append(play.so_far)
+            if play.over:
+                self.ending, self.payoff = "end", play.payoff
+                return
+            idle = idle + 1 if len(self.asked) == asked else 0
+            if not idle or self._dice.draws > draws:
+                places, calls = {}, []
+        self.ending = "cut off"
+
+    def chance(self, play: Playthrough, outcomes: Sequence[Any], weights: Sequence[int] | None) -> int:
+        index: int = self._dice.chance(play, outcomes, weights)
+        self._path.append((index, _kept(outcomes), weights))
+        self._note(play, None, outcomes[index])
+        return index
+
+    def choose(self, play: Playthrough, by: int, moves: Sequence[Any], sees: Any) -> int:
+        index = self._decide(play, by, moves, sees, False)
+        self._path.append((index, _kept(moves), None))
+        self._note(play, play.seat(by), moves[index])
+        return index
+
+    def together(self, play: Playthrough, moves0: Sequence[Any], moves1: Sequence[Any]) -> tuple[int, int]:
+        # The person goes first, so that the other pick does not even exist until theirs is made.
+        order, moves = ((1, 0) if play.seat(1) == self._seat else (0, 1)), (moves0, moves1)
+        picks = {by: self._decide(play, by, moves[by], EVERYTHING, True) for by in order}
+        self._path.append(((picks[0], picks[1]), range(len(moves1)), None))
+        for by in order:
+            self._note(play, play.seat(by), moves[by][picks[by]], True)
+        return picks[0], picks[1]
+
+    def _note(self, play: Playthrough, player: int | None, move: Any, together: bool = False) -> None:
+        self.events.append(Event(player, _kept(move), play.position, together, play.scale < 0))
+
+    def _decide(self, play: Playthrough, by: int, moves: Sequence[Any], sees: Any, together: bool) -> int:
+        point = Point(play.position, tuple(self._path), by, self._earlier, len(self._earlier))
+        if play.seat(by) != self._seat:
+            indices, weights = self._opponents.play(point, play.so_far, moves, sees)
+            return int(indices[self._dice.chance(play, indices, weights)])
+        number, (shown, places) = len(self.asked) + 1, _offered(moves, sees is not EVERYTHING)
+        if sees is EVERYTHING:
+            turn = Turn(number, shown, play.position, tuple(play.so_far), None, together, by)
+        else:
+            turn = Turn(number, shown, None, (), sees, False, None)
+        collected = public_number(share(play.total if isinstance(play.total, tuple) else ONE * play.total, self._seat))
+        self.asked.append(Asked(turn, point, places, len(self.events), collected, fraction(abs(ONE * play.scale))))
+        if number > len(self._moves):
+            raise _WaitingError
+        if (index := self._moves[number - 1]) >= len(places):
+            raise InputError(f"Move {number} has the index {index}, and the last index there is {len(places) - 1}.")
+        return places[index]
+
+
+def _kept(thing: Any) -> Any:
+    """The rules may change a list after it was offered."""
+    return deepcopy(thing) if isinstance(thing, list | set | dict) else thing
+
+
+def _offered(moves: Sequence[Any], hidden: bool) -> tuple[Sequence[Any], Sequence[int]]:
+    """The distinct moves, and their places. Under `sees` they are sorted: their order could give a secret away."""
+    if isinstance(moves, range):
+        if moves[sys.maxsize :]:
+            raise LimitError(f"A person can be offered at most {sys.maxsize:,} moves.")
+        order = slice(None, None, -1 if hidden and moves.step < 0 else 1)
+        return moves[order], range(len(moves))[order]
+    places: dict[Any, int] = {}
+    for index, move in enumerate(moves):
+        places.setdefault(as_key(move), index)
+    listed = [places[key] for key in (in_order(frozenset(places)) if hidden else places)]
+    return tuple(_kept(moves[index]) for index in listed), listed
+
+
+def _endless_payoff(loop: Sequence[tuple[Position, Utility, Utility]], play: Playthrough) -> Utility | None:
+    """What going round for ever is worth, if the rules say."""
+    _, before, scale = loop[0]
+    now = play.payoff
+    if isinstance(now, Payoffs) and not isinstance(before, Payoffs):
+        before = now * 0
+    gain = now + before * -1
+    if play.scale != scale:
+        return before + gain / (1 - ONE * play.scale / scale)
+    for position, total, scale in loop:
+        if (endless := position.game.endless) is not None and not any(shares(gain)):
+            if isinstance(now, Payoffs) and not isinstance(endless, Payoffs):
+                endless = Payoffs([endless] * len(now))
+            return total + endless * scale if total else endless * scale
+    return None

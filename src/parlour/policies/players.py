@@ -1,0 +1,115 @@
+# mypy: disable-error-code="untyped-decorator, valid-type, no-any-return, type-arg"
+"""Kernel: who settles each fork of a simulated game: seeded chance, a rule, or perfect play."""
+
+from bisect import bisect_right
+from itertools import accumulate
+from random import Random
+from typing import Any
+
+import cython
+
+from parlour.rules.recorder import EVERYTHING
+
+
+@cython.final
+@cython.cclass
+class Player:
+    """A policy, with a short cut for the usual rule, which asks only for state and settings and names one move."""
+
+    policy: Any
+    names: list | None
+    game: Any
+    places: list | None  # for each name, its place in the state, or the name of a setting
+
+    def __init__(self, policy: Any) -> None:
+        self.policy, self.names = policy, policy.asks.names if policy.asks.by_position else None
+        self.game = self.places = None
+
+    @cython.cfunc
+    def move(self, position: Any, moves: Any) -> Any:
+        """The index of the move, or None to leave this to the policy, which also explains any mistake."""
+        if position.game is not self.game:
+            self.game, state = position.game, list(position.game.parameters)
+            known = self.names is not None and set(self.names) <= {*state, *self.game.settings}
+            self.places = [state.index(n) if n in state else n for n in self.names or ()] if known else None
+        if self.places is None:
+            return None
+        values, settings = position.state, position.settings
+        try:
+            answer = self.policy.rule(*[values[p] if type(p) is int else settings[p] for p in self.places])
+            if type(answer) is dict or type(answer) is set:
+                self.places = None
+                return None
+            return moves.index(answer)
+        except (Exception, SystemExit):
+            return None
+
+
+@cython.final
+@cython.cclass
+class Players:
+    """The deciders of a `Playthrough`. A player with no policy follows `everyone`, or else plays perfectly."""
+
+    draws = cython.declare(cython.longlong, visibility="readonly")
+    movers = cython.declare(dict, visibility="readonly")  # the policy of each player who has moved
+    _seated: dict
+    _policies: Any
+    _everyone: Any
+    _perfect: Any
+    _bits: Any
+    _path: dict  # what was taken at each depth of the current call
+
+    def __init__(self, policies: Any, everyone: Any, perfect: Any, seed: int) -> None:
+        self._policies, self._everyone, self._perfect = policies, everyone, perfect
+        self._bits = Random(seed).getrandbits
+        self._path, self._seated, self.movers, self.draws = {}, {}, {}, 0
+
+    @cython.ccall
+    def below(self, count: Any) -> Any:
+        """A uniform whole number, by rejection, so that no float rounds it and every Python draws the same."""
+        if count == 1:
+            return 0
+        self.draws += 1
+        width, drawn = (count - 1).bit_length(), count
+        while drawn >= count:
+            drawn = self._bits(width)
+        return drawn
+
+    def chance(self, play: Any, outcomes: Any, weights: Any) -> Any:
+        index = self.below(_length(outcomes)) if weights is None else self._weighted(weights)
+        self._path[len(play.so_far)] = (index, outcomes, weights)
+        return index
+
+    def choose(self, play: Any, by: Any, moves: Any, sees: Any) -> Any:
+        seat = play.seat(by)
+        if seat not in self._seated:
+            policy = self.movers[seat] = self._policies.get(seat, self._everyone)
+            self._seated[seat] = None if policy is None else Player(policy)
+        player: Player | None = self._seated[seat]
+        index = None if player is None else player.move(play.position, moves)
+        if index is None:
+            if player is None:
+                indices, weights = self._perfect(play.position, [self._path[at] for at in range(len(play.so_far))], by)
+            else:
+                indices, weights = player.policy(play.position, play.so_far, moves, sees)
+            index = indices[self.below(len(indices)) if weights is None else self._weighted(weights)]
+        self._path[len(play.so_far)] = (index, moves, None)
+        return index
+
+    def together(self, play: Any, moves0: Any, moves1: Any) -> tuple:
+        row, column = self.choose(play, 0, moves0, EVERYTHING), self.choose(play, 1, moves1, EVERYTHING)
+        self._path[len(play.so_far)] = ((row, column), moves1, None)
+        return row, column
+
+    @cython.cfunc
+    def _weighted(self, weights: Any) -> Any:
+        ends = list(accumulate(weights))
+        return bisect_right(ends, 0 if ends[-1] in weights else self.below(ends[-1]))
+
+
+@cython.cfunc
+def _length(outcomes: Any) -> Any:
+    try:
+        return len(outcomes)
+    except OverflowError:  # a huge range
+        return (outcomes[-1] - outcomes[0]) // outcomes.step + 1

@@ -1,0 +1,202 @@
+"""Best play as a Markov chain: how long it lasts, where it goes and what it pays."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from parlour.base.errors import InputError, LimitError, UnsolvedError
+from parlour.exact.components import components
+from parlour.exact.linear import ChainSystem, Row, flatten
+from parlour.exact.markov import Numbering, add_up, expected_visits
+from parlour.exact.numbers import ONE, ZERO, Rational, fraction
+from parlour.exact.values import GAIN, Utility, Value, public
+from parlour.rules.brief import brief
+from parlour.rules.positions import Position
+from parlour.rules.recorder import CHANCE, LINK, TOGETHER
+from parlour.rules.trees import Fork
+from parlour.solver.strategy import Analysis, Solved, Strategy
+from parlour.solver.turn_based.valuation import Valuation
+
+MANY_UNMERGED = 50_000
+"""Even a small game may have so many real positions behind its `key`."""
+
+
+class Transition(NamedTuple):
+    chance: Rational
+    reward: Utility
+    scale: Rational
+    target: int | None
+    """The next state, or None where play ends."""
+
+
+class State(NamedTuple):
+    """A fork that best play can reach. `position` is set where a call starts. A chain starts at its state 0."""
+
+    owner: int
+    value: Utility
+    position: Position | None
+    transitions: list[Transition]
+
+
+def merged_chain(valuation: Valuation) -> list[State]:
+    """The chain over the graph's own nodes."""
+    graph, chain = valuation.graph, []
+    nodes = Numbering(graph.roots[0])
+    for node in nodes.met:
+        value, transitions = valuation.values[node], []
+        for edge, chance in valuation.taken(node):
+            step, target = graph.step[edge], None if graph.target[edge] < 0 else nodes.of(graph.target[edge])
+            transitions.append(Transition(chance, graph.rewards[step], graph.scales[step], target))
+        number = graph.holder(node)
+        position = graph.position(number) if graph.roots[number] == node else None
+        chain.append(State(graph.owner[node], value, position, transitions))
+    return chain
+
+
+def real_chain(strategy: Strategy[Solved]) -> list[State]:
+    """The chain over real positions, which `key` has not merged."""
+    limit, calls = max(20 * len(strategy.graph.states), MANY_UNMERGED), 0
+    places, chain = Numbering[Position | Fork](strategy.start), []
+    analyses: dict[Fork, Analysis] = {}
+    for place in places.met:
+        if isinstance(place, Fork):
+            analysis, fork, position = analyses.pop(place), place, None
+        elif (calls := calls + 1) > limit:
+            raise LimitError(f"Best play can pass through more than {limit:,} positions that `key` merges.")
+        else:
+            analysis = strategy.analyse(place)
+            fork, position = analysis.root, place
+        value, high = analysis.value(fork)
+        if value != high:
+            raise UnsolvedError("This needs exact best play, and the solution is only bounded.")
+        taken = {analysis.best(fork)[0]: ONE} if fork.owner >= 0 else dict(enumerate(analysis.chances(fork)))
+        transitions = []
+        for index in filter(taken.get, taken):
+            if isinstance(branch := fork.branches[index], Fork):
+                analyses[branch] = analysis
+                transitions.append(Transition(taken[index], ZERO, ONE, places.of(branch)))
+            else:
+                target = None if branch.position is None else places.of(branch.position)
+                transitions.append(Transition(taken[index], branch.reward, branch.scale, target))
+        chain.append(State(fork.owner, value, position, transitions))
+    return chain
+
+
+def public_distribution(chances: Iterable[tuple[Utility, Rational]]) -> dict[Value, Fraction]:
+    """The total chance of each payoff as users get it, sorted."""
+    return {public(payoff): fraction(chance) for payoff, chance in sorted(add_up(chances).items())}
+
+
+UNITS: dict[str, Callable[[State], bool]] = {
+    "turns": lambda state: state.position is not None and state.owner != LINK,
+    "moves": lambda state: state.owner >= 0 or state.owner == TOGETHER,
+    "draws": lambda state: state.owner == CHANCE,
+    "calls": lambda state: state.position is not None,
+}
+
+
+def expected_length(chain: list[State], unit: str) -> Utility:
+    if unit not in UNITS:
+        raise InputError(f"A length is counted in {', '.join(map(repr, UNITS))}, not in {brief(unit)}.")
+    system = ChainSystem(
+        [add_up((t.target, t.chance) for t in state.transitions if t.target is not None) for state in chain]
+    )
+    return GAIN if system.closed else system.solve([ONE * UNITS[unit](state) for state in chain])[0]
+
+
+def chance_of_reaching(chain: list[State], matches: Callable[[Position, int], bool], by_seat: bool) -> Rational:
+    """`matches` gets a position and, if `by_seat`, the real player who is its player 0."""
+    numbering = Numbering[tuple[int, int]]((0, 0))
+    rows: list[Row] = []
+    reached = []
+    for number, seat in numbering.met:
+        state = chain[number]
+        hit = state.position is not None and matches(state.position, seat)
+        onward = [] if hit else state.transitions
+        seated = (((t.target, seat ^ (by_seat and t.scale < 0)), t.chance) for t in onward if t.target is not None)
+        rows.append(add_up((numbering.of(target), chance) for target, chance in seated))
+        reached.append(ONE * hit)
+    return ChainSystem(rows).solve(reached)[0]
+
+
+def payoff_distribution(chain: list[State], limit: int) -> dict[Value, Fraction]:
+    """The chance of each total payoff.
+
+    A stage is a state with the reward and scale built up on the way to it. Count the expected visits to each stage,
+    and stop at any state from which the payoff is certain.
+    """
+    uncertain = _uncertain(chain)
+    if _accumulates(chain, uncertain):
+        raise UnsolvedError("The payoff takes infinitely many values, because a loop collects rewards or discounts.")
+    if 0 not in uncertain:
+        return public_distribution([(chain[0].value, ONE)])
+    stages = Numbering[tuple[int, Utility, Rational]]((0, ZERO, ONE))
+    rows: list[Row] = []
+    endings: list[tuple[Utility, int, Rational]] = []
+    for stage, (number, reward, scale) in enumerate(stages.met):
+        if stage >= limit:
+            raise LimitError(f"The distribution needs more than {limit:,} pairs of a position and a running total.")
+        onward = []
+        for t in chain[number].transitions:
+            if t.target is not None and t.target in uncertain:
+                onward.append((stages.of((t.target, _add(reward, t.reward, scale), scale * t.scale)), t.chance))
+            else:
+                endings.append((_add(reward, _value(chain, t), scale), stage, t.chance))
+        rows.append(add_up(onward))
+    visits = expected_visits(rows)
+    return public_distribution((payoff, visits[stage] * chance) for payoff, stage, chance in endings)
+
+
+def _add(total: Utility, more: Utility, scale: Rational) -> Utility:
+    """`total + more * scale`, where a plain 0 may stand for no payoff to anyone."""
+    if not total:
+        return more * scale
+    return total + more * scale if more else total
+
+
+def _value(chain: list[State], transition: Transition) -> Utility:
+    return (
+        transition.reward
+        if transition.target is None
+        else _add(transition.reward, chain[transition.target].value, transition.scale)
+    )
+
+
+def _uncertain(chain: list[State]) -> set[int]:
+    """The chain from which chance can still change the payoff."""
+    sources = defaultdict(list)
+    for number, state in enumerate(chain):
+        for transition in state.transitions:
+            sources[transition.target].append(number)
+    found = [n for n, state in enumerate(chain) if any(_value(chain, t) != state.value for t in state.transitions)]
+    uncertain = set(found)
+    for number in found:
+        found += (new := set(sources[number]) - uncertain)
+        uncertain |= new
+    return uncertain
+
+
+def _accumulates(chain: list[State], uncertain: set[int]) -> bool:
+    """Whether some loop can be gone round with a net reward or discount, while the payoff is still open."""
+    order, loops = components(
+        *flatten(
+            [t.target for t in state.transitions if t.target is not None and t.target in uncertain] for state in chain
+        )
+    )
+    for start, stop in loops:
+        members = set(order[start:stop])
+        nothing = chain[0].value * 0
+        held = {(order[start], True): (nothing, ONE)}
+        pending = [(order[start], nothing, ONE)]
+        for number, reward, scale in pending:
+            for transition in chain[number].transitions:
+                if transition.target is not None and transition.target in members:
+                    onward = (_add(reward, transition.reward, scale), scale * transition.scale)
+                    seated = (transition.target, onward[1] > 0)
+                    if seated not in held:
+                        held[seated] = onward
+                        pending.append((transition.target, *onward))
+                    elif held[seated] != onward:
+                        return True
+    return False

@@ -1,0 +1,273 @@
+"""The cursor: a place in a solved game, from which to look at the options and take one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, ClassVar, Literal
+
+from parlour.base.errors import InputError, ParlourError
+from parlour.exact.numbers import ONE, ZERO, Rational, fraction
+from parlour.exact.values import Interval, Number, Utility, Value, mean, public, public_number, share
+from parlour.rules.brief import brief
+from parlour.rules.frozen import freeze
+from parlour.rules.positions import Position
+from parlour.rules.recorder import CHANCE, LINK, TOGETHER
+from parlour.rules.trees import Fork, lines
+from parlour.solver.strategy import Analysis, Solved, Strategy
+
+Kind = Literal["move", "chance", "together", "call", "end"]
+_KINDS: dict[int, Kind] = {CHANCE: "chance", TOGETHER: "together", LINK: "call"}
+
+
+class Cursor(ABC):
+    """Where play stands in a solved game. A cursor never changes: `step` and `after` give another.
+
+    Players keep the numbers that they had where the walk began, however seats change. A value is for the whole walk:
+    what has been collected so far, and best play from here on.
+    """
+
+    hidden: ClassVar[bool] = False
+    """Whether the game has `sees`. There a `together` is two moves, of which the second is made blind."""
+    position: Position
+    """The call of the rules that is running."""
+    so_far: tuple[Any, ...]
+    """The outcomes and moves already made within that call."""
+    kind: Kind
+    """What comes next: a `"move"`, `"chance"`, moves made `"together"`, a `"call"` that has none, or the `"end"`."""
+    options: Sequence[Any]
+    """The moves, outcomes or pairs of moves, as the rules list them. A `"call"` has the one option None."""
+    players: tuple[int, ...]
+    """Who moves: nobody, one player, or two in the order of their moves in each pair."""
+    over: bool
+    """Whether play has ended."""
+    swapped: bool
+    """Whether players 0 and 1 have changed seats in this call."""
+    sees: Any = None
+    """What the mover sees, in a game with `sees`."""
+
+    def __repr__(self) -> str:
+        return f"Cursor({self.position!r}, so_far={brief(self.so_far)}, kind={self.kind!r})"
+
+    def step(self, index: int) -> "Cursor":
+        """The cursor after the option with this index."""
+        if not (isinstance(index, int) and 0 <= index < len(self.options)):
+            cause = f"The last is {len(self.options) - 1}." if self.options else "Play has ended."
+            raise InputError(f"There is no option with the index {brief(index)}. {cause}")
+        return self._step(index)
+
+    def after(self, *history: object) -> "Cursor":
+        """The cursor after these outcomes and moves, with one pair for each `together`."""
+        cursor = self
+        for made in history:
+            cursor = cursor.past_calls().take(made)
+        return cursor
+
+    def take(self, made: object) -> "Cursor":
+        """The cursor after one of the options."""
+        if not self.options:
+            raise InputError(f"The history goes on with {brief(made)} after play has ended.")
+        if (index := self.index(made)) is None:
+            raise InputError(f"The history has {brief(made)} where the options are {brief(list(self.options))}.")
+        return self._step(index)
+
+    def index(self, option: object) -> int | None:
+        """The index of an option, or None if it is not one. A list stands for its tuple."""
+        key = as_key(option)
+        return self._indices.get((type(option), key), self._indices.get((object, key)))
+
+    def past_calls(self) -> "Cursor":
+        """The cursor after any calls in which nothing is picked. If they go round for ever, it stops among them."""
+        cursor, passed = self, set()
+        while cursor.kind == "call" and cursor.position not in passed:
+            passed.add(cursor.position)
+            cursor = cursor.step(0)
+        return cursor
+
+    @property
+    def value(self) -> Value | None:
+        """What the game is worth, or None if that is only bounded."""
+        low, high = self.interval
+        return low if low == high else None
+
+    @property
+    @abstractmethod
+    def interval(self) -> tuple[Value, Value]:
+        """Proved bounds on what the game is worth. They are equal where it is exact."""
+
+    @property
+    @abstractmethod
+    def intervals(self) -> list[tuple[Value, Value]]:
+        """The same after each option."""
+
+    @property
+    @abstractmethod
+    def chances(self) -> list[Fraction]:
+        """The chance of each option, where chance or a mixture picks. It is empty where one best move is played."""
+
+    @property
+    def best(self) -> Sequence[int]:
+        """The indices of the best options. The first is played, unless they are mixed by `chances`."""
+        return [index for index, chance in enumerate(self.chances) if chance] if self.players else ()
+
+    def moves(self, player: int) -> Sequence[Any]:
+        """The moves of one of `players`."""
+        self._place_of(player)
+        return self.options
+
+    def mixture(self, player: int) -> list[Fraction]:
+        """The chance of each of that player's moves. It is empty where one best move is played."""
+        self._place_of(player)
+        return self.chances
+
+    @abstractmethod
+    def expected(self, player: int, exact: bool = True) -> list[tuple[Number, Number]]:
+        """Bounds on what that player can expect for themselves after each of their moves, from what they know.
+
+        It is empty where best play never leads to what they see. Unless `exact`, narrow bounds may stand in for an
+        exact value that would take seconds.
+        """
+
+    @abstractmethod
+    def at(self, position: Position) -> "Cursor":
+        """A new walk, from another position of the same game."""
+
+    @abstractmethod
+    def _step(self, index: int) -> "Cursor": ...
+
+    def _place_of(self, player: int) -> int:
+        if player not in self.players:
+            raise InputError(f"Player {brief(player)} does not move in {self.position!r}.")
+        return self.players.index(player)
+
+    @cached_property
+    def _indices(self) -> dict[tuple[type, Hashable], int]:
+        """By type as well, since 1 and True may both be options."""
+        numbered = reversed(list(enumerate(self.options)))
+        return {(kind, as_key(option)): index for index, option in numbered for kind in (type(option), object)}
+
+
+class StateCursor(Cursor):
+    """In a game where everyone sees everything, best play depends on the position alone."""
+
+    def __init__(
+        self,
+        strategy: Strategy[Solved],
+        position: Position,
+        collected: Utility = ZERO,
+        scale: Rational = ONE,
+        so_far: tuple[object, ...] = (),
+        within: tuple[Analysis, Fork | None] | None = None,
+    ) -> None:
+        """A step into a call runs no rules, as `within` is then left out. Its fork is None once play has ended."""
+        self.position, self.so_far, self.swapped = position, so_far, scale < 0
+        self._strategy, self._collected, self._scale = strategy, collected, scale
+        self.over = within is not None and within[1] is None
+        if within:
+            self._within = within
+
+    @cached_property
+    def _within(self) -> tuple[Analysis, Fork | None]:
+        analysis = self._strategy.analyse(self.position)
+        return analysis, analysis.root
+
+    @property
+    def collected(self) -> Value:
+        """The rewards so far. The game is worth `collected + scale *` the value of `position`."""
+        return public(self._collected)
+
+    @property
+    def scale(self) -> Fraction:
+        """The discounts so far, negated at each change of seats."""
+        return fraction(self._scale)
+
+    @property
+    def kind(self) -> Kind:  # type: ignore[override]
+        fork = self._within[1]
+        return "end" if fork is None else _KINDS.get(fork.owner, "move")
+
+    @property
+    def options(self) -> Sequence[Any]:  # type: ignore[override]
+        fork = self._within[1]
+        return () if fork is None else (None,) if fork.owner == LINK else fork.labels
+
+    @property
+    def players(self) -> tuple[int, ...]:  # type: ignore[override]
+        fork = self._within[1]
+        seats = () if fork is None else (0, 1) if fork.shape else (fork.owner,) if fork.owner >= 0 else ()
+        return tuple(seat ^ self.swapped for seat in seats)
+
+    @property
+    def interval(self) -> tuple[Value, Value]:
+        analysis, fork = self._within
+        return (self.collected,) * 2 if fork is None else self._public(analysis.value(fork))
+
+    @property
+    def intervals(self) -> list[tuple[Value, Value]]:
+        analysis, fork = self._within
+        return [] if fork is None else list(map(self._public, analysis.branch_values(fork)))
+
+    @property
+    def chances(self) -> list[Fraction]:
+        analysis, fork = self._within
+        return list(map(fraction, analysis.chances(fork))) if fork and fork.owner in (CHANCE, TOGETHER) else []
+
+    @property
+    def best(self) -> Sequence[int]:
+        analysis, fork = self._within
+        return analysis.best(fork) if fork and fork.owner >= 0 else super().best
+
+    def moves(self, player: int) -> Sequence[Any]:
+        place, (_, fork) = self._place_of(player), self._within
+        return fork.moves(place) if fork else ()
+
+    def mixture(self, player: int) -> list[Fraction]:
+        place, (analysis, fork) = self._place_of(player), self._within
+        return list(map(fraction, analysis.mixtures(fork)[place])) if fork and fork.shape else []
+
+    def expected(self, player: int, exact: bool = True) -> list[tuple[Number, Number]]:
+        place, (analysis, fork) = self._place_of(player), self._within
+        assert fork
+        own = [sorted(share(self._total(end), player) for end in ends) for ends in analysis.branch_values(fork, exact)]
+        if fork.shape:
+            against = analysis.mixtures(fork)[1 - place]
+            own = [[mean([own[i][end] for i in line], against) for end in (0, 1)] for line in lines(fork.shape, place)]
+        return [(public_number(low), public_number(high)) for low, high in own]
+
+    def at(self, position: Position) -> "StateCursor":
+        filled_in = isinstance(position, Position) and (position.game, position.settings) in self._strategy.graph.tables
+        plain = filled_in and position.scale == 1 and not position.reward
+        return StateCursor(self._strategy, position if plain else self._strategy.settle(position))
+
+    def _step(self, index: int) -> "StateCursor":
+        analysis, fork = self._within
+        assert fork
+        branch, strategy = fork.branches[index], self._strategy
+        so_far = () if fork.owner == LINK else (*self.so_far, fork.labels[index])
+        if isinstance(branch, Fork):
+            return StateCursor(strategy, self.position, self._collected, self._scale, so_far, (analysis, branch))
+        if branch.position is None:
+            return StateCursor(
+                strategy, self.position, self._total(branch.reward), self._scale, so_far, (analysis, None)
+            )
+        collected = self._total(branch.reward) if branch.reward else self._collected
+        return StateCursor(strategy, branch.position, collected, self._scale * branch.scale)
+
+    def _total(self, utility: Utility) -> Utility:
+        return self._collected + utility * self._scale if self._collected else utility * self._scale
+
+    def _public(self, interval: Interval) -> tuple[Value, Value]:
+        low, high = interval[::-1] if self.swapped else interval
+        return (end := public(self._total(low))), end if low is high else public(self._total(high))
+
+
+def as_key(move: object) -> Hashable:
+    """A move in a form that can key a dict."""
+    try:
+        hash(move)
+    except TypeError:
+        try:
+            return freeze(move)
+        except ParlourError:
+            return repr(move)
+    return move

@@ -1,0 +1,236 @@
+"""A lower and an upper bound on every node, one strongly connected component at a time. Mostly the two are equal."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+from time import monotonic
+from typing import NamedTuple
+
+from parlour.base.errors import LimitError, UnsolvedError
+from parlour.base.memory import MemoryGauge
+from parlour.base.progress import BEAT, Progress, silent
+from parlour.exact.components import components
+from parlour.exact.digits import decimal
+from parlour.exact.numbers import ONE, ZERO, Rational, fraction, rational
+from parlour.exact.values import GAIN, Infinite, Interval, OppositeInfinitiesError, Utility, mean, public
+from parlour.rules.graph import Graph
+from parlour.rules.recorder import TOGETHER
+from parlour.rules.trees import lines
+from parlour.solver.bounds import rounded_out
+from parlour.solver.simultaneous.guarantees import Doubled, Guarantee
+from parlour.solver.simultaneous.matrices import Mixture, gap, optimum
+from parlour.solver.simultaneous.search import SMALL, Search
+from parlour.solver.simultaneous.zero_sum import ZeroSum
+from parlour.solver.turn_based.arena import Loop
+from parlour.solver.turn_based.loops import refusal, solve_loop, unsolved
+from parlour.solver.turn_based.stalling import Flaw, UnsettledError
+
+WIDTH = Fraction(1, 10**12)
+LONGEST = 3_321_929
+"""The bits in a million digits. Each simultaneous move can double the length of an exact value."""
+LONG = 2000
+"""Where an interval will do, a value with more bits than this becomes one."""
+_UNDEFINED = (
+    "The value is infinite or undefined, or no mixture attains it: some moves here lead to an infinite total. "
+    "Discount the loops that never end, or end them."
+)
+
+
+class Verdict(NamedTuple):
+    """Bounds on one fork, and the play that secures them."""
+
+    low: Utility
+    high: Utility
+    best: Sequence[int] = ()
+    mixtures: tuple[Mixture, Mixture] | None = None
+
+
+def judge(spans: Sequence[Interval], aim: int, shape: Sequence[int] | None, chances: Sequence[Rational]) -> Verdict:
+    """Value a fork from its branches. Each side goes by the bounds that are worse for it."""
+    lows, highs = zip(*spans)
+    if not aim:
+        low = mean(lows, chances)
+        return Verdict(low, low if lows == highs else mean(highs, chances))
+    if shape is None:
+        low, high = (max(lows), max(highs)) if aim > 0 else (min(lows), min(highs))
+        worths, top = (lows, low) if aim > 0 else (highs, high)
+        return Verdict(low, high, [i for i, worth in enumerate(worths) if worth == top])
+    moves = lines(shape, aim < 0)
+    low, x, y = optimum([[lows[i] for i in line] for line in moves])
+    high, _, y = (low, x, y) if lows == highs else optimum([[highs[i] for i in line] for line in moves])
+    return Verdict(low, high, (), (x, y) if aim > 0 else (y, x))
+
+
+def scaled(span: Interval, reward: Rational, scale: Rational) -> Interval:
+    low, high = span
+    one = reward + low * scale
+    other = one if low is high else reward + high * scale
+    return (one, other) if scale > 0 else (other, one)
+
+
+class MixedValuation:
+    """With no `width`, only a loop through a `together` makes a value inexact."""
+
+    def __init__(self, whole: Graph, width: Fraction | None, progress: Progress) -> None:
+        self.game, self.width, self._rounding = ZeroSum(whole), width or WIDTH, width is not None
+        self.graph = graph = self.game.graph
+        self.verdicts: dict[int, Verdict] = {}
+        self.looped: set[int] = set()
+        self._progress, self._gauge, self._due = progress, MemoryGauge(), monotonic() + BEAT
+        order, loops = components(graph.first, graph.target)
+        # Errors add up along a path, so the loops share a quarter of the width and the roundings another.
+        self._slack = rational(self.width) / (4 * len(loops) or 1)
+        self._unit = ONE / 2 ** _bits(rational(self.width) / (8 * len(order)))
+        done = 0
+        for start, stop in [*loops, (len(order), len(order))]:
+            for node in order[done:start]:
+                self._solve_node(node)
+            if start < stop:
+                self._solve_loop(order[start:stop])
+            done = stop
+        self._progress = silent
+
+    def span(self, edge: int) -> Interval:
+        """Bounds on what an edge is worth."""
+        graph = self.graph
+        step, target = graph.step[edge], graph.target[edge]
+        if target < 0:
+            return graph.rewards[step], graph.rewards[step]
+        span = self.verdicts[target][:2]
+        return scaled(span, graph.rewards[step], graph.scales[step]) if step else span
+
+    def value(self, number: int) -> Interval:
+        return self.verdicts[self.graph.roots[number]][:2]
+
+    def answer(self) -> tuple[Fraction, Fraction]:
+        """The start's value twice, or an interval with short ends. Refuse one that is infinite or too wide."""
+        low, high = self.value(0)
+        if isinstance(low, Infinite) and low is high:
+            raise UnsolvedError(
+                "The value is infinite: with best play a loop can go on for ever, adding to the total as it goes. "
+                "Give the loop an end, or discount it: `return r + d * f(...)`."
+            )
+        if low == high:
+            return fraction(low), fraction(high)
+        if gap(low, high) is not GAIN and (interval := rounded_out(fraction(low), fraction(high), self.width)):
+            return interval
+        undeclared = any(self.game.endless(node) is None for node in self.looped)
+        raise UnsolvedError(
+            f"The value is proved to lie from {_end(low, 0)} to {_end(high, 1)}, which is wider than "
+            f"{decimal(self.width)}. Play can go on for ever, and no mixtures were found that prove more. "
+            + ("Say what endless play is worth with `@game(endless=v)`. " if undeclared else "")
+            + "Good play may also need a memory, which mixtures lack: discount the loop, or accept a wider interval "
+            "with --bounded (bounded= in Python)."
+        )
+
+    def _beat(self) -> None:
+        if monotonic() > self._due:
+            self._progress("Solving", len(self.verdicts), len(self.graph.owner))
+            if self._gauge.grown() > self._gauge.room * 3 // 4:
+                raise LimitError(f"The values outgrow the free memory, after {len(self.verdicts):,} of them.")
+            self._due = monotonic() + BEAT
+
+    def _solve_node(self, node: int) -> None:
+        graph, aim = self.graph, self.graph.aim[node]
+        shape = graph.odds[node] if graph.owner[node] == TOGETHER else None
+        try:
+            verdict = judge(list(map(self.span, graph.edges(node))), aim, shape, () if aim else graph.chances(node))
+        except OppositeInfinitiesError:
+            raise (refusal(graph, node, _UNDEFINED) if shape else unsolved(graph, Flaw.UNDEFINED, [node])) from None
+        self._keep(node, verdict)
+
+    def _keep(self, node: int, verdict: Verdict) -> None:
+        self._beat()
+        low, high = verdict[:2]
+        length = 0 if isinstance(low, Infinite) else low.denominator.bit_length()
+        if low != high or (self._rounding and length > LONG):
+            verdict = verdict._replace(low=self._floor(low), high=-self._floor(-high))
+        elif length > LONGEST:
+            raise LimitError(
+                "The exact values pass a million digits: each simultaneous move can double their length. "
+                "Ask for a proved interval with --bounded 1e-12 (bounded= in Python)."
+            )
+        self.verdicts[node] = verdict
+
+    def _floor(self, worth: Utility) -> Utility:
+        short = isinstance(worth, Infinite) or worth.denominator <= self._unit.denominator
+        return worth if short else worth // self._unit * self._unit
+
+    def _solve_loop(self, nodes: Sequence[int]) -> None:
+        graph, members = self.graph, set(nodes)
+        self.looped |= members
+        exits = (edge for node in nodes for edge in graph.edges(node) if graph.target[edge] not in members)
+        inherited = max((gap(*self.span(edge)) for edge in exits), default=ZERO)
+        if inherited == 0 and all(graph.owner[node] != TOGETHER for node in nodes):
+            solved = solve_loop(Loop(graph, nodes, lambda edge: self.span(edge)[0], self.game.endless))
+            for node, value in solved.values.items():
+                best = [edge - graph.first[node] for edge in solved.best.get(node, [graph.first[node]])]
+                self._keep(node, Verdict(value, value, best))
+            return
+        loop = Doubled(graph, nodes, lambda edge, sign: self.span(edge)[sign < 0] * sign, self.game.endless)
+        try:
+            found = self._guarantee(loop, inherited + self._slack)
+        except UnsettledError as error:
+            raise unsolved(graph, error.flaw, loop.cycle(error.cycle)) from None
+        for node in nodes:
+            play = found.best.get(node, ()), found.mixtures.get(node)
+            self._keep(node, Verdict(found.low[node], found.high[node], *play))
+
+    def _guarantee(self, loop: Doubled, allowed: Utility) -> Guarantee:
+        if not loop.matrices:
+            return loop.prove({})
+        found = self._tighten(loop, Search(loop, self._beat), allowed, None)
+        if found.width > allowed and found.width is not GAIN:
+            return self._tighten(loop, Search(loop, self._beat, wary=True), allowed, found)
+        return found
+
+    def _tighten(self, loop: Doubled, search: Search, allowed: Utility, best: Guarantee | None) -> Guarantee:
+        """Prove ever finer mixtures, until the bounds are close enough or stop closing."""
+        arena = loop.arena
+        # A small loop gets spare digits, to show up a rational value.
+        first = max(_bits(self._slack / search.scale) + 12, 120 if len(arena.side) <= SMALL else 32)
+        # The chance of stopping has to fall well below the game's own chances before it can be blamed.
+        patience = 2 * first + 4 * max(p.denominator.bit_length() for p in (*arena.chance, *arena.factor))
+        bits, failure = 4, None
+        while True:
+            search.refine(bits)
+            if bits >= first:
+                before = best.width if best else GAIN
+                for mixtures in search.proposals():
+                    try:
+                        best = _improved(loop, best, mixtures)
+                    except UnsettledError as error:
+                        failure = error
+                    if best and best.width == 0:
+                        break
+                stuck = bits >= patience and not (best and best.width * 16 < before)
+                if best and (stuck or not best.width > allowed):
+                    return best
+                if stuck and failure:
+                    raise failure
+            bits = min(2 * bits, first) if bits < first else 2 * bits
+
+
+def _improved(loop: Doubled, best: Guarantee | None, mixtures: dict[int, Mixture]) -> Guarantee:
+    """Prove a proposal. It may suit only one side, or part of the loop, so try it joined to the best so far too."""
+    found = loop.prove(mixtures)
+    if best is None:
+        return found
+    rivals = [best, found]
+    if found.width != 0 and (spliced := found.spliced(best)):
+        with suppress(UnsettledError):
+            rivals.insert(0, loop.prove(spliced))
+    return min(rivals, key=lambda guarantee: guarantee.width)
+
+
+def _bits(small: Rational) -> int:
+    """A number of halvings that takes 1 below this."""
+    return int(1 / small).bit_length()
+
+
+def _end(worth: Utility, upper: int) -> str:
+    """An end of an interval, rounded outwards."""
+    if isinstance(worth, Infinite):
+        return str(public(worth))
+    sign = -1 if upper else 1
+    return decimal(Fraction(sign * int(sign * worth * 10**15 // 1), 10**15), 40)

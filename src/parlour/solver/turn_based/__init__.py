@@ -1,0 +1,1 @@
+"""Games in which players move in turn, and see everything."""

@@ -1,0 +1,139 @@
+"""One loop of a game, restated as a zero-sum game with a single number and no change of seats."""
+
+from array import array
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from parlour.exact.numbers import ONE, ZERO, Rational
+from parlour.exact.values import Infinite, Utility
+from parlour.rules.graph import Graph
+
+
+@dataclass
+class Arena:
+    """Edge e is worth `reward[e] + factor[e] *` the value of `target[e]`. An exit has target -1 and factor 0.
+
+    Values are measured from the worth of endless play, so that here it is always 0.
+    """
+
+    side: list[int] = field(default_factory=list)
+    """For each node, 1 to maximise, -1 to minimise, or 0 where nobody has a choice."""
+    declared: list[bool] = field(default_factory=list)
+    """For each node, whether the rules say what endless play is worth."""
+    first: "array[int]" = field(default_factory=lambda: array("i", [0]))
+    target: "array[int]" = field(default_factory=lambda: array("i"))
+    chance: list[Rational] = field(default_factory=list)
+    reward: list[Rational] = field(default_factory=list)
+    factor: list[Rational] = field(default_factory=list)
+
+    def edges(self, node: int) -> range:
+        return range(self.first[node], self.first[node + 1])
+
+    def add_edge(self, target: int, chance: Rational, reward: Rational, factor: Rational) -> None:
+        self.target.append(target)
+        self.chance.append(chance)
+        self.reward.append(reward)
+        self.factor.append(factor)
+
+    def end_node(self, side: int, declared: bool) -> None:
+        self.side.append(side)
+        self.declared.append(declared)
+        self.first.append(len(self.target))
+
+    def onward(self, edge: int, values: Sequence[Rational]) -> Rational:
+        """What an edge is worth, less its reward."""
+        target = self.target[edge]
+        return ZERO if target < 0 else self.factor[edge] * values[target]
+
+
+@dataclass(frozen=True)
+class Loop:
+    """A strongly connected set of a graph's nodes. All that it leads to has a value already."""
+
+    graph: Graph
+    nodes: Sequence[int]
+    worth: Callable[[int], Utility]
+    """What an edge is worth, given a value for its target."""
+    endless: Callable[[int], Utility | None]
+    """What endless play is worth at a node."""
+
+    @cached_property
+    def members(self) -> frozenset[int]:
+        return frozenset(self.nodes)
+
+    @cached_property
+    def swaps_seats(self) -> bool:
+        graph, members = self.graph, self.members
+        steps = {graph.step[e] for node in self.nodes for e in graph.edges(node) if graph.target[e] in members}
+        return any(graph.scales[step] < 0 for step in steps)
+
+
+class View:
+    """The arena of a loop for one player's payoff, with some choices fixed, and the way back to the graph.
+
+    Where the opponent takes over, a node is entered once for each seat that it is reached in: as n or as ~n.
+    Every other player who still has a choice plays against `player`.
+    """
+
+    def __init__(self, loop: Loop, player: int | None = None, fixed: Mapping[int, int] | None = None) -> None:
+        self.loop, self.player, self.fixed = loop, player, fixed or {}
+        self.arena = Arena()
+        self.seated = [loop.nodes[0]] if loop.swaps_seats else list(loop.nodes)
+        self._places = {node: place for place, node in enumerate(self.seated)}
+        self._endless = {node: self._share(worth) for node in loop.nodes if (worth := loop.endless(node)) is not None}
+        self._unbounded: list[tuple[int, Infinite]] = []
+        for seated in self.seated:  # the list grows as new seats are met
+            self._add(seated)
+        for edge, infinite in self._unbounded:
+            # A node that pays for ever stands for an infinite value beyond the loop.
+            self.arena.target[edge] = sink = len(self.arena.side)
+            self.arena.add_edge(sink, ONE, ONE * infinite.sign, ONE)
+            self.arena.end_node(0, True)
+
+    def _share(self, worth: Utility) -> Utility:
+        return worth if self.player is None else worth[self.player]
+
+    def _add(self, seated: int) -> None:
+        graph, arena, members, endless = self.loop.graph, self.arena, self.loop.members, self._endless
+        node, sign = (seated, 1) if seated >= 0 else (~seated, -1)
+        edges = [self.fixed[node]] if node in self.fixed else graph.edges(node)
+        side = graph.aim[node] * sign if len(edges) > 1 else 0
+        if self.player is not None and graph.owner[node] != self.player:
+            side = -side
+        base = endless.get(node, ZERO)
+        for edge, chance in zip(edges, [ONE] * len(edges) if graph.aim[node] else graph.chances(node)):
+            target = graph.target[edge]
+            if target in members:
+                step = graph.step[edge]
+                scale = graph.scales[step]
+                reward = self._share(graph.rewards[step])
+                if endless:
+                    reward = reward + scale * endless.get(target, ZERO) - base
+                place = self._place(target if (scale > 0) == (sign > 0) else ~target)
+                arena.add_edge(place, chance, reward if sign > 0 else -reward, scale if scale > 0 else -scale)
+            elif isinstance(worth := self._share(self.loop.worth(edge)), Infinite):
+                self._unbounded.append((len(arena.target), worth * sign))
+                arena.add_edge(-1, chance, ZERO, ONE)
+            else:
+                arena.add_edge(-1, chance, worth - base if sign > 0 else base - worth, ZERO)
+        arena.end_node(side, node in endless)
+
+    def _place(self, seated: int) -> int:
+        place = self._places.setdefault(seated, len(self.seated))
+        if place == len(self.seated):
+            self.seated.append(seated)
+        return place
+
+    def node(self, place: int) -> int:
+        return max(self.seated[place], ~self.seated[place])
+
+    def place(self, node: int) -> int:
+        """Where a node stands in the arena. Of two seats, always the maximiser's: their strategies must not mix."""
+        seats = [self._places[seated] for seated in (node, ~node) if seated in self._places]
+        return seats[0] if len(seats) == 1 else max(seats, key=self.arena.side.__getitem__)
+
+    def value(self, place: int, measured: Utility) -> Utility:
+        """A value in the arena, as a value in the graph."""
+        value = measured if self.seated[place] >= 0 else -measured
+        return value + self._endless.get(self.node(place), ZERO) if self._endless else value

@@ -1,0 +1,175 @@
+"""Best play where players move in turn: a best move at each choice."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from parlour.base.progress import silent
+from parlour.exact.numbers import ZERO, Rational, rational
+from parlour.exact.values import Interval, Utility, shares
+from parlour.rules.brief import call_text
+from parlour.rules.exploration import path_limit
+from parlour.rules.graph import Graph
+from parlour.rules.mistakes import mistake
+from parlour.rules.positions import Position
+from parlour.rules.recorder import CHANCE
+from parlour.rules.trees import Fork, Leaf, expand
+from parlour.solver.strategy import Analysis, Strategy, identical
+from parlour.solver.turn_based.on_demand import OnDemand
+from parlour.solver.turn_based.valuation import Valuation, evaluate
+
+MANY_NODES = 100_000
+"""With so many, and loops, an exact value can take seconds."""
+_NO_SYMMETRY = (
+    "`key` merges this position with {}, whose moves lead elsewhere, so there is no telling which move makes "
+    "progress. In a game with endless play, a key must merge only positions with matching moves."
+)
+
+
+class PureStrategy(Strategy[Valuation]):
+    def evaluate(self, graph: Graph) -> Valuation:
+        return evaluate(graph, silent)
+
+    def analyse(self, position: Position) -> "PureAnalysis":
+        return PureAnalysis(self, position)
+
+    def value(self, position: Position) -> Utility:
+        valuation, number = self.locate(position)
+        return valuation.value(number)
+
+
+class _Exact(NamedTuple):
+    value: Utility
+    branches: list[Utility]
+    best: list[int]
+
+
+class PureAnalysis(Analysis):
+    """Exact values may be long, so they are worked out only where proved intervals do not answer."""
+
+    def __init__(self, strategy: PureStrategy, position: Position) -> None:
+        self._strategy = strategy
+        self._valuation, self._number = strategy.locate(position)
+        super().__init__(position, strategy.max_states)
+        graph = self._valuation.graph
+        solved_as_itself = identical(graph.states[self._number], position.state)
+        self._nodes = dict(zip(self.forks, graph.nodes(self._number))) if solved_as_itself else {}
+
+    def value(self, fork: Fork) -> Interval:
+        return self._exact[fork].value, self._exact[fork].value
+
+    def branch_values(self, fork: Fork, exact: bool = True) -> Sequence[Interval]:
+        slow = self._valuation.loops and len(self._valuation.order) > MANY_NODES
+        if slow and not exact and (bounds := self._bounds(fork)):
+            return bounds
+        return [(value, value) for value in self._exact[fork].branches]
+
+    def best(self, fork: Fork) -> Sequence[int]:
+        return self._proved_best(fork) or self._exact[fork].best
+
+    def _bounds(self, fork: Fork) -> list[tuple[Rational, Rational]]:
+        """An interval for each branch, or nothing if the game has none."""
+        graph, values, bounds = self._valuation.graph, self._valuation.values, []
+        if self._nodes and isinstance(values, OnDemand):
+            for edge in graph.edges(self._nodes[fork]):
+                target, step = graph.target[edge], graph.step[edge]
+                ends = map(rational, values.interval(target)) if target >= 0 else (ZERO, ZERO)
+                low, high = sorted(graph.scales[step] * end + rational(graph.rewards[step]) for end in ends)
+                bounds.append((low, high))
+        return bounds
+
+    def _proved_best(self, fork: Fork) -> list[int]:
+        """The best branches, or none unless their interval stands clear of every other result's."""
+        if not (bounds := self._bounds(fork)):
+            return []
+        graph, node = self._valuation.graph, self._nodes[fork]
+        if graph.aim[node] < 0:
+            bounds = [(-high, -low) for low, high in bounds]
+        assured = max(low for low, _ in bounds)
+        running = [edge for edge, (_, high) in zip(graph.edges(node), bounds) if high >= assured]
+        one_result = len({(graph.target[edge], graph.step[edge]) for edge in running}) == 1
+        return [edge - graph.first[node] for edge in running] if one_result else []
+
+    @cached_property
+    def _exact(self) -> dict[Fork, _Exact]:
+        if not self._nodes:
+            return self._merged()
+        valuation, found = self._valuation, {}
+        for fork, node in self._nodes.items():
+            value, edges = valuation.values[node], valuation.graph.edges(node)
+            values, best = list(map(valuation.worth, edges)), []
+            if fork.owner >= 0:
+                stalls = [edge in valuation.stalls for edge in edges]
+                best = self._best_of(fork, values, stalls, [edge == valuation.played[node] for edge in edges])
+            found[fork] = _Exact(value, values, best)
+        return found
+
+    def _merged(self) -> dict[Fork, _Exact]:
+        """Analyse a position that was solved as another, from the values of where its own moves lead.
+
+        Values alone do not say which of two equal moves stalls, nor which tie an equilibrium rests on. Those carry
+        over from the solved position, to the moves that lead to the same places.
+        """
+        valuation, graph, number = self._valuation, self._valuation.graph, self._number
+        endless = any(game.endless is not None for game, _ in graph.tables)
+        known, stalling, playing = set(), set(), set()
+        shapes: dict[Hashable, int] = {}
+        if endless or valuation.stalls or graph.players:
+            solved = expand(graph.position(number), path_limit(self._strategy.max_states))
+            for node, marks in zip(graph.nodes(number), self._marks(solved, shapes)):
+                known.update(marks)
+                stalling |= {mark for edge, mark in zip(graph.edges(node), marks) if edge in valuation.stalls}
+                if graph.players and graph.aim[node]:
+                    playing.add(marks[valuation.played[node] - graph.first[node]])
+        safe = {branch for _, branch in known - stalling}
+        found: dict[Fork, _Exact] = {}
+        for fork, marks in zip(self.forks, self._marks(self.forks, shapes)):
+            values = [found[b].value if isinstance(b, Fork) else self._leaf_value(b) for b in fork.branches]
+            if fork.owner >= 0:
+                stalls, played = [mark in stalling for mark in marks], [mark in playing for mark in marks]
+                if endless and marks[0] not in known:
+                    # The key is no symmetry here, so trust only a move that the solved position has too.
+                    ends = [isinstance(b, Leaf) and b.position is None for b in fork.branches]
+                    stalls = [not end and branch not in safe for end, (_, branch) in zip(ends, marks)]
+                best = self._best_of(fork, values, stalls, played)
+                if len(best) > 1 and stalls[best[0]]:
+                    twin = call_text(self.position.game, graph.states[number])
+                    raise mistake(_NO_SYMMETRY.format(twin), self.position)
+                found[fork] = _Exact(values[best[0]], values, best)
+            else:
+                terms = [value * chance for value, chance in zip(values, fork.chances)]
+                found[fork] = _Exact(sum(terms[1:], terms[0]), values, [])
+        return found
+
+    def _leaf_value(self, leaf: Leaf) -> Utility:
+        if leaf.position is None:
+            return leaf.reward
+        onward = self._strategy.value(leaf.position) * leaf.scale
+        return leaf.reward + onward if leaf.reward else onward
+
+    def _marks(self, forks: list[Fork], shapes: dict[Hashable, int]) -> list[list[tuple[int, int]]]:
+        """For each branch, a number for its fork and one for itself. They ignore the names and order of moves."""
+        numbers: dict[Fork, int] = {}
+        marks = []
+        for fork in forks:
+            branches = [
+                numbers[b]
+                if isinstance(b, Fork)
+                else shapes.setdefault(
+                    (b.reward, b.scale, b.position is not None and self._strategy.locate(b.position)), len(shapes)
+                )
+                for b in fork.branches
+            ]
+            mix = Counter(zip(branches, fork.chances)).items() if fork.owner == CHANCE else branches
+            numbers[fork] = shapes.setdefault((fork.owner, frozenset(mix)), len(shapes))
+            marks.append([(numbers[fork], branch) for branch in branches])
+        return marks
+
+    def _best_of(self, fork: Fork, values: list[Utility], stalls: list[bool], played: list[bool]) -> list[int]:
+        several = isinstance(values[0], tuple)
+        own = [shares(value)[fork.owner] for value in values] if several else values
+        high = bool(self.position.game.minimize) == (fork.owner == 1 and not several)
+        top = max(own) if high else min(own)
+        tied = [i for i, share in enumerate(own) if share == top]
+        return sorted([i for i in tied if not stalls[i]] or tied, key=lambda i: not played[i])

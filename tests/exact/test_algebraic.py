@@ -6,8 +6,7 @@ from random import Random
 import pytest
 from flint import fmpz_poly
 
-from parlour.exact.algebraic import Algebraic, between
-from parlour.exact.roots import roots_between
+from parlour.exact.algebraic import Algebraic, between, roots_between
 
 
 def all_roots(*coefficients):

@@ -5,9 +5,10 @@ import pytest
 from gmpy2 import mpq
 from twins.brute_force import closure, gauss
 
-from parlour.exact import dense, linear
+from parlour.exact import linear, markov
 from parlour.exact.components import components
-from parlour.exact.linear import ChainSystem, flatten
+from parlour.exact.graphs import flatten
+from parlour.exact.markov import ChainSystem
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -18,9 +19,9 @@ def test_components_against_reachability(seed):
     beyond = [
         {far for near in row if near >= 0 for far in closure(near, lambda n: set(rows[n]) - {-1})} for row in rows
     ]
-    order, spans = components(*flatten(rows))
+    order, slices = components(*flatten(rows))
     loops = {frozenset(b for b in beyond[a] if a in beyond[b]) for a in range(size) if a in beyond[a]}
-    assert {frozenset(order[start:stop]) for start, stop in spans} == loops
+    assert {frozenset(order[start:stop]) for start, stop in slices} == loops
     assert sorted(order) == list(range(size))
     assert all(order.index(b) < order.index(a) for a in range(size) for b in beyond[a] if a not in beyond[b])
 
@@ -28,8 +29,8 @@ def test_components_against_reachability(seed):
 @pytest.mark.parametrize(("cheap", "brief", "runs"), [(10**9, 10**9, 20), (6, 10**9, 20), (6, 0, 2)])
 def test_elimination_against_gauss(cheap, brief, runs, monkeypatch):
     """All sparse; with a dense core; and with that core in a child process."""
-    monkeypatch.setattr(linear, "CHEAP_PIVOT", cheap)
-    monkeypatch.setattr(dense, "BRIEF", brief)
+    monkeypatch.setattr(markov, "CHEAP_PIVOT", cheap)
+    monkeypatch.setattr(linear, "BRIEF", brief)
     for seed in range(runs):
         rng = Random(seed)
         size = rng.randint(8, 18)

@@ -6,9 +6,8 @@ from gmpy2 import mpq
 
 from parlour import UnsolvedError
 from parlour.exact import programs
-from parlour.exact.dense import solve_square
-from parlour.exact.matrix_games import is_only_optimum, solve_matrix
-from parlour.exact.programs import Program, maximise
+from parlour.exact.linear import solve_square
+from parlour.exact.programs import Program, is_only_optimum, maximise, solve_matrix
 
 
 def dot(row, point):

@@ -9,7 +9,7 @@ from twins.hidden import leduc, levine, pure_strategies, random_tree, sights, tr
 from parlour import ParlourError, audit, chance, choose, game, hats, solve, symbol, together
 from parlour.base.errors import InputError, LimitError, RulesError, UnsolvedError
 from parlour.catalog.poker import kuhn
-from parlour.exact.dense import solve_sparse, solve_square
+from parlour.exact.linear import solve_sparse, solve_square
 from parlour.exact.numbers import ONE
 from parlour.solver.hidden import Everything
 
@@ -229,7 +229,7 @@ def test_auditing_a_partner():
 
 @pytest.mark.parametrize("fill", [0, 4, 2500])
 def test_sparse_elimination_agrees_with_dense(fill, monkeypatch):
-    monkeypatch.setattr("parlour.exact.dense.FILL", fill)
+    monkeypatch.setattr("parlour.exact.linear.FILL", fill)
     rng = random.Random(fill)
     rows = [{j: ONE * rng.randint(-2, 2) for j in rng.sample(range(30), 4)} | {i: ONE * 9} for i in range(30)]
     constants = [ONE * rng.randint(-9, 9) / 7 for _ in rows]

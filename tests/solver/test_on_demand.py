@@ -12,8 +12,8 @@ from parlour.base.progress import silent
 from parlour.catalog import duel, pig, pig_solo, red_black
 from parlour.rules.exploration import explore
 from parlour.rules.games import settled
-from parlour.solver.turn_based import on_demand, valuation
-from parlour.solver.turn_based.on_demand import OnDemand
+from parlour.solver.turn_based import valuation
+from parlour.solver.turn_based.valuation import OnDemand
 
 HAIR = Fraction(1, 10**30)
 STEPS = [
@@ -39,7 +39,7 @@ def test_random_games(steps, monkeypatch):
         shape = {"payoff": lambda rng: rng.choice([0, 1, 1 + HAIR, -2]), "step": lambda rng: rng.choice(STEPS[steps])}
         table = random_table(seed, size=3 + seed % 9, loops=True, movers=2, luck=0.7, ends=0.45, **shape)
         rules = as_game(table, endless=0)
-        monkeypatch.setattr(on_demand, "MOST_FORMS", [64, 1][seed % 5 == 0])
+        monkeypatch.setattr(valuation, "MOST_FORMS", [64, 1][seed % 5 == 0])
         plain, quick = solved(monkeypatch, inf, rules()), solved(monkeypatch, 0, rules())
         if isinstance(plain, str):
             assert quick == plain

@@ -102,7 +102,7 @@ def test_progress_is_reported(monkeypatch):
     from parlour.rules import explorer
 
     monkeypatch.setattr(explorer, "BEAT", -1)
-    monkeypatch.setattr("parlour.solver.turn_based.stages.BEAT", -1)
+    monkeypatch.setattr("parlour.base.progress.BEAT", -1)
     stages = []
     solve(pig(goal=4), progress=lambda stage, done, total: stages.append(stage))
     assert list(dict.fromkeys(stages)) == ["Exploring", "Solving"]

@@ -1,18 +1,26 @@
-"""Real algebraic numbers, compared exactly."""
+"""Real algebraic numbers, compared exactly, and the roots of a polynomial, isolated by Descartes' rule of signs."""
 
 import math
 import operator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import total_ordering
-from typing import Any, TypeAlias
+from itertools import pairwise
+from typing import TYPE_CHECKING, TypeAlias
 
 from parlour.exact.digits import decimal, in_full
-from parlour.exact.functions import RationalFunction
+from parlour.exact.functions import RationalFunction, polynomial
 from parlour.exact.numbers import is_number
+from parlour.exact.values import Number
 
-Point: TypeAlias = Any
+if TYPE_CHECKING:
+    from flint import fmpz_poly
+
+Point: TypeAlias = "Fraction | Algebraic | float"
 """A `Fraction`, an `Algebraic`, or an infinite float for the end of an unbounded interval."""
+WIDEST = Fraction(1, 1000)
+"""Isolating intervals are no wider, so that most comparisons need no more work."""
 
 
 @total_ordering
@@ -47,7 +55,7 @@ class Algebraic:
 
     def __lt__(self, other: Point) -> bool:
         if isinstance(other, Algebraic):
-            return self != other and operator.lt(*_apart(self, other))
+            return self != other and bool(operator.lt(*_apart(self, other)))
         if not is_number(other):
             return NotImplemented
         low, high = self.interval
@@ -73,7 +81,7 @@ class Algebraic:
         outside, inside = _square_part(b * b - 4 * a * c)
         common = math.gcd(b, outside, 2 * a)
         whole, outside, bottom = -b // common, outside // common, 2 * a // common
-        root = f"{in_full(outside)}*" * (outside != 1) + f"sqrt({in_full(inside)})"
+        root = f"sqrt({in_full(inside)})" if outside == 1 else f"{in_full(outside)}*sqrt({in_full(inside)})"
         if self < Fraction(-b, 2 * a):
             top = f"{in_full(whole)} - {root}" if whole else f"-{root}"
         else:
@@ -93,12 +101,12 @@ def _square_part(number: int) -> tuple[int, int]:
     return outside, number
 
 
-def enclosure(point: Point) -> tuple[Point, Point]:
+def enclosure(point: Point) -> tuple[Number, Number]:
     """Ends that are not algebraic, on each side of a point or at it."""
     return point.interval if isinstance(point, Algebraic) else (point, point)
 
 
-def _apart(one: Point, other: Point) -> tuple[tuple[Point, Point], tuple[Point, Point]]:
+def _apart(one: Point, other: Point) -> tuple[tuple[Number, Number], tuple[Number, Number]]:
     """Enclosures of two different points, with a gap between them."""
     while enclosure(one)[0] <= enclosure(other)[1] and enclosure(other)[0] <= enclosure(one)[1]:
         one, other = (point.halved() if isinstance(point, Algebraic) else point for point in (one, other))
@@ -112,8 +120,63 @@ def between(low: Point, high: Point) -> Fraction:
         start = Fraction(0) if stop == math.inf else stop - 1
     if stop == math.inf:
         stop = start + 1
-    gap = stop - start
-    aim, bottom = start + gap * Fraction(3, 7), 1
+    gap = Fraction(stop - start)
+    aim, bottom = Fraction(start) + gap * Fraction(3, 7), 1
     while abs((point := aim.limit_denominator(bottom)) - aim) * 20 > gap:
         bottom *= 2
-    return Fraction(point)
+    return point
+
+
+def roots_between(coefficients: Sequence[int], low: Point, high: Point) -> list[Point]:
+    """The distinct roots strictly between two points, in order. The zero polynomial is given none."""
+    from flint import fmpz_poly
+
+    whole = fmpz_poly(list(coefficients))
+    if whole.degree() < 1:
+        return []
+    bound = Fraction(2 << (max(map(abs, coefficients)) // abs(int(whole.leading_coefficient()))).bit_length())
+    start, stop = max(enclosure(low)[0], -bound), min(enclosure(high)[1], bound)
+    if start >= stop or not _sign_changes(whole, start := Fraction(start), stop := Fraction(stop)):
+        return []
+    roots = [root for factor, _ in whole.factor()[1] for root in _isolated(factor, start, stop)]
+    return sorted(root for root in roots if low < root < high)
+
+
+def _sign_changes(whole: "fmpz_poly", low: Fraction, high: Fraction) -> int:
+    """A bound on the number of roots in an open interval, which is exact if it is 0 or 1."""
+    from flint import fmpz_poly
+
+    stretched = polynomial([0]) + whole
+    turned = fmpz_poly(stretched(polynomial([low, high - low])).numer().coeffs()[::-1])
+    signs = [coefficient > 0 for coefficient in turned(fmpz_poly([1, 1])).coeffs() if coefficient]
+    return sum(one != other for one, other in pairwise(signs))
+
+
+def _isolated(factor: "fmpz_poly", start: Fraction, stop: Fraction) -> Iterator[Point]:
+    """The roots of an irreducible polynomial: all those in an interval, and perhaps one more."""
+    coefficients = tuple(map(int, factor.coeffs()))
+    if len(coefficients) == 2:
+        yield Fraction(-coefficients[0], coefficients[1])
+        return
+    pending = [(start, stop)]
+    while pending:
+        low, high = pending.pop()
+        changes = _sign_changes(factor, low, high)
+        if changes == 1:
+            yield _tidy(Algebraic(coefficients, (low, high)))
+        elif changes:
+            pending += [(low, (low + high) / 2), ((low + high) / 2, high)]
+
+
+def _tidy(root: Algebraic) -> Algebraic:
+    """The root between neighbouring decimals, as short as will isolate it."""
+    (low, high), unit = root.interval, WIDEST
+    while True:
+        while root.interval[1] - root.interval[0] > unit:
+            root = root.halved()
+        start = root.interval[0] // unit * unit
+        if root > start + unit:
+            start += unit
+        if low <= start and start + unit <= high:
+            return Algebraic(root.polynomial, (start, start + unit))
+        unit /= 10

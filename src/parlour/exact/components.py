@@ -9,7 +9,7 @@ from parlour.base.progress import allow_interrupt
 
 
 def components(offsets: array, targets: array) -> tuple[array, list[tuple[int, int]]]:
-    """Order the nodes so that each comes after all it leads to, bar its own loop. Also give each loop's span.
+    """Order the nodes so that each comes after all it leads to, bar its own loop. Also give each loop's slice.
 
     Node n has the edges `targets[offsets[n]:offsets[n + 1]]`. A negative target leads nowhere.
     """

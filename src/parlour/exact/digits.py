@@ -2,15 +2,15 @@
 
 from gmpy2 import mpq, mpz
 
-from parlour.exact.numbers import Rational
+from parlour.exact.numbers import Exact
 
 
-def in_full(number: Rational) -> str:
+def in_full(number: Exact) -> str:
     """The number in lowest terms, however long."""
     return str(mpq(number))
 
 
-def shortened(number: Rational, width: int = 60) -> str:
+def shortened(number: Exact, width: int = 60) -> str:
     """The number in lowest terms, with the middle of long terms left out."""
     text = in_full(number)
     if len(text) <= width:
@@ -20,7 +20,7 @@ def shortened(number: Rational, width: int = 60) -> str:
     return ("-" if number < 0 else "") + " / ".join(cut)
 
 
-def decimal(number: Rational, places: int = 12) -> str:
+def decimal(number: Exact, places: int = 12) -> str:
     """The number rounded to so many significant digits."""
     size = abs(mpq(number))
     if not size:

@@ -1,21 +1,25 @@
 """Rational functions of one variable, for odds that are left as a symbol."""
 
+from __future__ import annotations
+
 import operator
 import sys
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from types import FrameType
-from typing import Any, NoReturn, TypeAlias, overload
+from typing import TYPE_CHECKING, NoReturn, TypeAlias, overload
 
 from gmpy2 import mpq
 
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError
 from parlour.exact.digits import in_full, shortened
-from parlour.exact.numbers import fraction, is_number, rational
+from parlour.exact.numbers import Exact, fraction, is_number, rational
 
-Polynomial: TypeAlias = Any
-"""An `fmpq_poly`, for which flint ships no types that we can use."""
+if TYPE_CHECKING:
+    from flint import fmpq, fmpq_poly
+
+Operand: TypeAlias = "RationalFunction | Exact | float"
 
 LARGEST_POWER = 10**9
 """About the most bits that a power may take."""
@@ -28,14 +32,14 @@ class NoValueError(InputError, TypeError):
     """A function of a symbol was used as if it were one number."""
 
 
-def polynomial(coefficients: Iterable[Any]) -> Polynomial:
+def polynomial(coefficients: Iterable[object]) -> fmpq_poly:
     """Flint's polynomial with these coefficients, the constant first."""
     from flint import fmpq_poly
 
     return fmpq_poly([_for_flint(coefficient) for coefficient in coefficients])
 
 
-def _for_flint(number: Any) -> Any:
+def _for_flint(number: object) -> fmpq:
     import flint
 
     fmpq = flint.fmpq
@@ -53,18 +57,18 @@ class RationalFunction(Displayed):
     """A quotient of polynomials in lowest terms. Coefficients are listed with the constant first."""
 
     __slots__ = ("_bottom", "_top", "_variable")
-    _top: Polynomial
-    _bottom: Polynomial
+    _top: fmpq_poly
+    _bottom: fmpq_poly
     _variable: str
 
-    def __init__(self, numerator: Iterable[Any], denominator: Iterable[Any] = (1,), variable: str = "p") -> None:
+    def __init__(self, numerator: Iterable[object], denominator: Iterable[object] = (1,), variable: str = "p") -> None:
         if not (isinstance(variable, str) and variable.isidentifier()):
             raise InputError(f"A symbol's name must be a word such as 'p', not {variable!r}.")
         if not (isinstance(numerator, Iterable) and isinstance(denominator, Iterable)):
             raise InputError("The numerator and denominator must be lists of coefficients.")
         self._reduce(polynomial(numerator), polynomial(denominator), variable)
 
-    def _reduce(self, top: Polynomial, bottom: Polynomial, variable: str) -> None:
+    def _reduce(self, top: fmpq_poly, bottom: fmpq_poly, variable: str) -> None:
         if bottom.is_zero():
             raise InputError("This divides by zero.")
         if bottom.degree() and (common := top.numer().gcd(bottom.numer())).degree():
@@ -76,6 +80,7 @@ class RationalFunction(Displayed):
 
     @property
     def variable(self) -> str:
+        """The name of the symbol."""
         return self._variable
 
     @property
@@ -93,69 +98,74 @@ class RationalFunction(Displayed):
         """The higher of the degrees of the numerator and denominator. It is 0 for a constant."""
         return int(max(self._top.degree(), self._bottom.degree()))
 
-    def _whole(self, part: Polynomial) -> tuple[int, ...]:
+    def _whole(self, part: fmpq_poly) -> tuple[int, ...]:
         scale = self._top.denom().lcm(self._bottom.denom())
         return tuple(map(int, (part * scale).numer().coeffs())) or (0,)
 
-    def _is_constant(self) -> bool:
-        return bool(self._top.degree() < 1 and self._bottom.degree() < 1)
-
-    def _combine(self, other: Any, rule: Callable[..., tuple[Polynomial, Polynomial]]) -> "RationalFunction":
+    def _combine(self, other: object, rule: Callable[..., tuple[fmpq_poly, fmpq_poly]]) -> RationalFunction:
         """Apply a rule for a/b and c/d, where this is a/b."""
         if not isinstance(other, RationalFunction):
             if type(other) is not mpq and not is_number(other):
                 return NotImplemented  # type: ignore[no-any-return]
-            return _quotient(*rule(self._top, self._bottom, _for_flint(other), 1), self.variable)
-        if self.variable != other.variable and not (self._is_constant() or other._is_constant()):
+            return self._quotient(*rule(self._top, self._bottom, _for_flint(other), 1), self.variable)
+        function: RationalFunction = other
+        if self.variable != other.variable and self.degree and other.degree:
             raise InputError(f"Only one symbol can be used at a time, not {self.variable} and {other.variable}.")
-        variable = other.variable if self._is_constant() else self.variable
-        return _quotient(*rule(self._top, self._bottom, other._top, other._bottom), variable)
+        variable = self.variable if self.variable == other.variable or self.degree else other.variable
+        return self._quotient(*rule(self._top, self._bottom, function._top, function._bottom), variable)
 
-    def __add__(self, other: Any) -> "RationalFunction":
+    @classmethod
+    def _quotient(cls, top: fmpq_poly, bottom: fmpq_poly, variable: str) -> RationalFunction:
+        function: RationalFunction = cls.__new__(cls)
+        function._reduce(top, bottom, variable)
+        return function
+
+    def __add__(self, other: Operand) -> RationalFunction:
         return self._combine(other, _sum)
 
-    def __sub__(self, other: Any) -> "RationalFunction":
+    def __sub__(self, other: Operand) -> RationalFunction:
         return self._combine(other, lambda a, b, c, d: _sum(a, b, -c, d))
 
-    def __rsub__(self, other: Any) -> "RationalFunction":
+    def __rsub__(self, other: Operand) -> RationalFunction:
         return self._combine(other, lambda a, b, c, d: (c * b - a * d, b * d))
 
-    def __mul__(self, other: Any) -> "RationalFunction":
+    def __mul__(self, other: Operand) -> RationalFunction:
         return self._combine(other, lambda a, b, c, d: (a * c, b * d))
 
-    def __truediv__(self, other: Any) -> "RationalFunction":
+    def __truediv__(self, other: Operand) -> RationalFunction:
         return self._combine(other, lambda a, b, c, d: (a * d, b * c))
 
-    def __rtruediv__(self, other: Any) -> "RationalFunction":
+    def __rtruediv__(self, other: Operand) -> RationalFunction:
         return self._combine(other, lambda a, b, c, d: (b * c, a * d))
 
     __radd__ = __add__
     __rmul__ = __mul__
 
-    def __neg__(self) -> "RationalFunction":
+    def __neg__(self) -> RationalFunction:
         return self * -1
 
-    def __pos__(self) -> "RationalFunction":
+    def __pos__(self) -> RationalFunction:
         return self
 
-    def __pow__(self, exponent: Any) -> "RationalFunction":
+    def __pow__(self, exponent: Exact | float) -> RationalFunction:
         if not is_number(exponent) or rational(exponent).denominator != 1:
             raise InputError("A rational function can be raised only to a whole power.")
         times, terms = abs(int(exponent)), self.numerator + self.denominator
         if times * sum(map(abs, terms)).bit_length() * (1 + times * (len(terms) - 2)) > LARGEST_POWER:
             raise LimitError(f"This power would take over {LARGEST_POWER:,} bits.")
         top, bottom = (self._top, self._bottom) if exponent >= 0 else (self._bottom, self._top)
-        return _quotient(top**times, bottom**times, self.variable)
+        return self._quotient(top**times, bottom**times, self.variable)
 
     @overload
-    def __call__(self, at: "RationalFunction") -> "RationalFunction": ...
+    def __call__(self, at: RationalFunction) -> RationalFunction: ...
     @overload
-    def __call__(self, at: Fraction | float) -> Fraction: ...
-    def __call__(self, at: Any) -> Any:
+    def __call__(self, at: Exact | float) -> Fraction: ...
+    def __call__(self, at: Operand) -> RationalFunction | Fraction:
         """The value at a number, or the composition with another function."""
         if isinstance(at, RationalFunction):
-            if at._bottom.degree() == 0:
-                return _quotient(self._top(at._top), self._bottom(at._top), at.variable)
+            inner: RationalFunction = at
+            if inner._bottom.degree() == 0:
+                return self._quotient(self._top(inner._top), self._bottom(inner._top), at.variable)
             return _horner(self.numerator, at) / _horner(self.denominator, at)
         point = _for_flint(at)
         if not (bottom := self._bottom(point)):
@@ -166,9 +176,9 @@ class RationalFunction(Displayed):
     def __eq__(self, other: object) -> bool:
         if isinstance(other, RationalFunction):
             alike = self._top == other._top and self._bottom == other._bottom
-            equal = bool(alike and (self.variable == other.variable or self._is_constant()))
+            equal = bool(alike and (self.variable == other.variable or not self.degree))
         elif is_number(other):
-            equal = self._is_constant() and operator.eq(self(0), other)
+            equal = not self.degree and operator.eq(self(0), other)
         else:
             return NotImplemented
         if not equal and _must_not_branch(truth=False):
@@ -176,7 +186,7 @@ class RationalFunction(Displayed):
         return equal
 
     def _number(self, use: str) -> Fraction:
-        if self._is_constant():
+        if not self.degree:
             return self(0)
         self._refuse(use)
 
@@ -186,20 +196,20 @@ class RationalFunction(Displayed):
             f"whole powers, as in `chance({{True: {self.variable}, False: 1 - {self.variable}}})`, or give it a number."
         )
 
-    def _excess(self, other: Any) -> Fraction:
-        difference: RationalFunction = self - other
+    def _excess(self, other: object) -> Fraction:
+        difference: RationalFunction = operator.sub(self, other)
         return difference._number("compared")
 
-    def __lt__(self, other: Any) -> bool:
+    def __lt__(self, other: Operand) -> bool:
         return self._excess(other) < 0
 
-    def __le__(self, other: Any) -> bool:
+    def __le__(self, other: Operand) -> bool:
         return self._excess(other) <= 0
 
-    def __gt__(self, other: Any) -> bool:
+    def __gt__(self, other: Operand) -> bool:
         return self._excess(other) > 0
 
-    def __ge__(self, other: Any) -> bool:
+    def __ge__(self, other: Operand) -> bool:
         return self._excess(other) >= 0
 
     def __float__(self) -> float:
@@ -214,18 +224,18 @@ class RationalFunction(Displayed):
     def __round__(self, places: int = 0) -> Fraction:
         return round(self._number("rounded"), places)
 
-    def __rpow__(self, base: Any) -> NoReturn:
+    def __rpow__(self, base: object) -> NoReturn:
         self._refuse("an exponent")
 
     def __hash__(self) -> int:
-        return hash(self(0) if self._is_constant() else (self.numerator, self.denominator, self.variable))
+        return hash((self.numerator, self.denominator, self.variable) if self.degree else self(0))
 
     def __bool__(self) -> bool:
-        if not self._is_constant() and _must_not_branch(truth=True):
+        if self.degree and _must_not_branch(truth=True):
             self._refuse("tested")
         return not self._top.is_zero()
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return RationalFunction, (self.numerator, self.denominator, self.variable)
 
     def _both_written(self, times: str, raised: str) -> list[str]:
@@ -244,6 +254,7 @@ class RationalFunction(Displayed):
     __repr__ = __str__
 
     def latex(self) -> str:
+        """The function as LaTeX, without dollar signs."""
         top, bottom = self._both_written(" ", "^{{{}}}")
         return top if bottom == "1" else rf"\frac{{{top}}}{{{bottom}}}"
 
@@ -254,18 +265,12 @@ def symbol(name: str = "p") -> RationalFunction:
 
 
 def _must_not_branch(truth: bool) -> bool:
-    asker = sys._getframe(1).f_back
+    asker = sys._getframe(1).f_back  # noqa: SLF001  (it is documented)
     return asker is not None and any(test(asker, truth) for test in BRANCH_TESTS)
 
 
-def _sum(a: Polynomial, b: Polynomial, c: Polynomial, d: Polynomial) -> tuple[Polynomial, Polynomial]:
+def _sum(a: fmpq_poly, b: fmpq_poly, c: fmpq_poly, d: fmpq_poly) -> tuple[fmpq_poly, fmpq_poly]:
     return (a + c, b) if b == d else (a * d + c * b, b * d)
-
-
-def _quotient(top: Polynomial, bottom: Polynomial, variable: str) -> RationalFunction:
-    function = RationalFunction.__new__(RationalFunction)
-    function._reduce(top, bottom, variable)
-    return function
 
 
 def _horner(coefficients: tuple[int, ...], at: RationalFunction) -> RationalFunction:

@@ -1,125 +1,214 @@
-"""The equations of a Markov chain, x = b + P x, solved exactly by sparse elimination."""
+"""Linear systems: sparse elimination over any field, with a crowded core of rationals handed to FLINT."""
 
-from array import array
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable
 from heapq import heapify, heappop, heappush
+from typing import Any, Generic, Protocol, Self, TypeVar
 
-from parlour.exact.components import components
-from parlour.exact.dense import solve_dense
+from gmpy2 import lcm, mpq
+
+from parlour.base.errors import LimitError
 from parlour.exact.numbers import ONE, ZERO, Rational
 
 Row = dict[int, Rational]
 
-CHEAP_PIVOT = 200
-"""A pivot that would update more entries than this leaves the rest to the dense solver, if that is crowded enough."""
-CROWDED = 40
-"""The rest is crowded when one entry in so many is filled."""
+BRIEF = 2_000_000
+"""Unknowns squared times bits a row, up to which FLINT answers within a moment."""
+FILL = 2500
+"""The most entries that one pivot of `solve_sparse` may touch."""
 
 
-def flatten(successors: Iterable[Iterable[int]]) -> tuple["array[int]", "array[int]"]:
-    """A graph as the two arrays that `components` takes."""
-    offsets, targets = array("i", [0]), array("i")
-    for row in successors:
-        targets.extend(row)
-        offsets.append(len(targets))
-    return offsets, targets
+class _Vector(Protocol):
+    def __add__(self, other: Any, /) -> Self: ...
+    def __mul__(self, factor: Any, /) -> Self: ...
 
 
-class ChainSystem:
-    """The system for one matrix P of positive entries, whose rows (or else columns) add up to at most 1.
+class _Field(_Vector, Protocol):
+    def __rsub__(self, other: int, /) -> Self: ...
+    def __rtruediv__(self, other: int, /) -> Self: ...
 
-    A closed class, which the chain never leaves, makes the system singular. Each is listed in `closed`, and its
-    first member is pinned: its equation becomes x = b.
+
+Vector = TypeVar("Vector", bound=_Vector)
+Field = TypeVar("Field", bound=_Field)
+
+
+class Elimination(Generic[Field]):
+    """Gaussian elimination of x = b + P x, done once for any b. The cheapest pivot goes first (Markowitz's rule).
+
+    It uses up `rows`, and leaves in `core` the equations whose pivot is zero or too costly. To solve, call `forward`,
+    put in the solution of the core, and call `backward`.
     """
 
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self.rows = rows
-        self.closed: list[list[int]] = []
-        self._order, spans = components(*flatten(rows))
-        self._blocks: list[tuple[int, int, _Block]] = []
-        for start, stop in spans:
-            members = list(self._order[start:stop])
-            inside = set(members)
-            within = {i: {j: p for j, p in rows[i].items() if j in inside} for i in members}
-            outside = {i: {j: p for j, p in rows[i].items() if j not in inside} for i in members}
-            if all(sum(row.values()) == 1 for row in within.values()):
-                self.closed.append(members)
-                within[members[0]] = {}
-            self._blocks.append((start, stop, _Block(within, outside)))
-
-    def solve(self, constants: Sequence[Rational]) -> list[Rational]:
-        x = list(constants)
-        if not any(x):
-            return x
-        done = 0
-        for start, stop, block in self._blocks:
-            _substitute(((i, self.rows[i]) for i in self._order[done:start]), x)
-            block.solve(x)
-            done = stop
-        _substitute(((i, self.rows[i]) for i in self._order[done:]), x)
-        return x
-
-
-def _substitute(equations: Iterable[tuple[int, Row]], x: list[Rational]) -> None:
-    for i, row in equations:
-        total = x[i]
-        for j, p in row.items():
-            total = total + p * x[j]
-        x[i] = total
-
-
-class _Block:
-    """One strongly connected set of unknowns, factored once. The cheapest pivot goes first (Markowitz's rule)."""
-
-    def __init__(self, rows: dict[int, Row], outside: dict[int, Row]) -> None:
-        self.outside = outside
-        self.pivots: list[tuple[int, Rational, Row, Row]] = []
-        users: dict[int, set[int]] = {i: set() for i in rows}
+    def __init__(
+        self,
+        rows: dict[int, dict[int, Field]],
+        too_costly: Callable[[int, int], bool] | None = None,
+        watch: Callable[[Iterable[_Vector]], None] | None = None,
+    ) -> None:
+        """`too_costly` gets the entries that a pivot would touch, and the rows left. `watch` sees each new number."""
+        self.core, self._too_costly, self._watch = rows, too_costly, watch
+        self._pivots: list[tuple[int, int, Field | None, dict[int, Field], dict[int, Field]]] = []
+        self.users: dict[int, set[int]] = {j: set() for j in rows}
+        """For each unknown that is left, the equations that hold it."""
         for i, row in rows.items():
             for j in row:
-                users[j].add(i)
-        queue = [(len(row) * len(users[i]), i) for i, row in rows.items()]
+                self.users[j].add(i)
+        queued = {i: self._priority(i) for i in rows}
+        queue = [(priority, i) for i, priority in queued.items()]
         heapify(queue)
         while queue:
-            cost, i = heappop(queue)
-            if i not in rows or cost != len(rows[i]) * len(users[i]):
+            priority, i = heappop(queue)
+            if queued.get(i) != priority:
                 continue
-            if cost > CHEAP_PIVOT and cost * CROWDED**2 > len(rows) ** 2:
-                break
-            for j in self._eliminate(i, rows, users):
-                heappush(queue, (len(rows[j]) * len(users[j]), j))
-        self.core = rows
+            del queued[i]
+            # A fall in priority is queued at once, and a rise only when its turn comes.
+            for k in self._eliminate(i) if self._priority(i) == priority else [i]:
+                priority = self._priority(k)
+                if k not in queued or priority < queued[k]:
+                    queued[k] = priority
+                    heappush(queue, (priority, k))
 
-    def _eliminate(self, i: int, rows: dict[int, Row], users: dict[int, set[int]]) -> set[int]:
-        """Put unknown i's equation into those that use it. Return the unknowns whose cost has changed."""
-        row, using = rows.pop(i), users.pop(i)
-        stretch = ONE
-        if i in row:
-            stretch = 1 / (ONE - row.pop(i))
-            row = {j: p * stretch for j, p in row.items()}
-            using.remove(i)
-        column = {k: rows[k].pop(i) for k in using}
-        for k, factor in column.items():
-            other = rows[k]
-            for j, p in row.items():
-                other[j] = other.get(j, ZERO) + factor * p
+    def _priority(self, i: int) -> int:
+        return len(self.core[i]) * len(self.users[i])
+
+    def _eliminate(self, i: int) -> Iterable[int]:
+        """Pivot on an equation, if that is to be done. Return the equations whose priority has changed."""
+        row = self.core[i]
+        if self._too_costly and self._too_costly(len(row) * len(self.users[i]), len(self.core)):
+            return ()
+        if i not in row:
+            return self._pivot(i, i, None) | row.keys()
+        if not (leaving := 1 - row[i]):
+            return ()
+        del row[i]
+        return self._pivot(i, i, 1 / leaving) | row.keys()
+
+    def _pivot(self, i: int, unknown: int, scale: Field | None) -> set[int]:
+        """Equation i, times any scale, gives the unknown. Put that into the other equations, and return them."""
+        users, row, using = self.users, self.core.pop(i), self.users.pop(unknown)
+        using.discard(i)
         for j in row:
             users[j].remove(i)
-            users[j] |= using
-        self.pivots.append((i, stretch, row, column))
-        return using.union(row)
+            if scale is not None:
+                row[j] *= scale
+        column = {}
+        for k in using:
+            other = self.core[k]
+            column[k] = factor = other.pop(unknown)
+            for j, entry in row.items():
+                if j not in other:
+                    other[j] = factor * entry
+                    users[j].add(k)
+                elif total := other[j] + factor * entry:
+                    other[j] = total
+                else:
+                    del other[j]
+                    users[j].remove(k)
+            if self._watch:
+                self._watch(other.values())
+        self._pivots.append((i, unknown, scale, row, column))
+        return using
 
-    def solve(self, x: list[Rational]) -> None:
-        """Replace this block's constants in `x` by its solution."""
-        _substitute(self.outside.items(), x)
-        for i, stretch, _, column in self.pivots:
-            if x[i]:
-                x[i] = known = x[i] * stretch
+    def forward(self, b: list[Vector] | dict[int, Vector]) -> None:
+        """Do to the constants, in place, what was done to the equations."""
+        for i, _, scale, _, column in self._pivots:
+            if known := b[i]:
+                if scale is not None:
+                    b[i] = known = known * scale
                 for k, factor in column.items():
-                    x[k] = x[k] + factor * known
-        if any(x[i] for i in self.core):
-            place = {i: n for n, i in enumerate(self.core)}
-            rows = [{place[j]: p for j, p in row.items()} for row in self.core.values()]
-            for i, value in zip(place, solve_dense(rows, [x[i] for i in place])):
-                x[i] = value
-        _substitute(((i, row) for i, _, row, _ in reversed(self.pivots)), x)
+                    b[k] = b[k] + known * factor
+                if self._watch:
+                    self._watch([known])
+
+    def backward(self, b: list[Vector] | dict[int, Vector], x: list[Vector] | dict[int, Vector]) -> None:
+        """Fill in `x`, which holds the unknowns of the core. It may be `b` itself, where pivots are on the diagonal."""
+        for i, unknown, _, row, _ in reversed(self._pivots):
+            total = b[i]
+            for j, entry in row.items():
+                total = total + x[j] * entry
+            x[unknown] = total
+            if self._watch:
+                self._watch([total])
+
+
+class _FreePivoting(Elimination[Rational]):
+    """For 0 = b + A x, where the diagonal means nothing. The shortest row goes first, with its rarest unknown."""
+
+    def _priority(self, i: int) -> int:
+        return len(self.core[i])
+
+    def _eliminate(self, i: int) -> Iterable[int]:
+        if not (row := self.core[i]):
+            raise ZeroDivisionError("singular matrix")
+        unknown = min(row, key=lambda j: len(self.users[j]))
+        if (len(row) - 1) * (len(self.users[unknown]) - 1) > FILL:
+            return ()
+        return self._pivot(i, unknown, -ONE / row.pop(unknown))
+
+
+def solve_sparse(rows: list[Row], constants: list[Rational]) -> list[Rational]:
+    """As `solve_square`, but first eliminate the unknowns that are cheap to."""
+    system = _FreePivoting({i: {j: a for j, a in row.items() if a} for i, row in enumerate(rows)})
+    b = [-constant for constant in constants]
+    system.forward(b)
+    x = dict(zip(system.users, solve_square(renumbered(system.core, system.users), [-b[i] for i in system.core])))
+    system.backward(b, x)
+    return [x[j] for j in range(len(rows))]
+
+
+def renumbered(rows: dict[int, dict[int, Field]], unknowns: Iterable[int]) -> list[dict[int, Field]]:
+    """The rows, with these unknowns numbered from 0."""
+    places = {unknown: place for place, unknown in enumerate(unknowns)}
+    return [{places[j]: entry for j, entry in row.items()} for row in rows.values()]
+
+
+def solve_dense(rows: list[Row], constants: list[Rational]) -> list[Rational]:
+    """Solve x = constants + rows x."""
+    square = [{j: -p for j, p in row.items()} | {i: ONE - row.get(i, ZERO)} for i, row in enumerate(rows)]
+    return solve_square(square, constants)
+
+
+def solve_square(rows: list[Row], constants: list[Rational]) -> list[Rational]:
+    """Solve rows x = constants. A singular system raises `ZeroDivisionError`, or `LimitError` if it is large."""
+    if not rows:
+        return []
+    matrix, right = [], []
+    for i, entries in enumerate(rows):
+        scale = lcm(*(p.denominator for p in entries.values()))
+        matrix.append({j: int(p * scale) for j, p in entries.items()})
+        right.append(mpq(constants[i]) * scale)
+    common = lcm(*(b.denominator for b in right))
+    column = [int(b * common) for b in right]
+    bits = 64 + max(
+        max(map(int.bit_length, [0, *row.values()])) + b.bit_length() // 8 for row, b in zip(matrix, column)
+    )
+    solve = _solve if len(rows) ** 2 * bits <= BRIEF else _solve_apart
+    return [mpq(numerator, denominator * common) for numerator, denominator in solve(matrix, column)]
+
+
+def _solve(rows: list[dict[int, int]], column: list[int]) -> list[tuple[int, int]]:
+    import flint
+
+    matrix = flint.fmpz_mat(len(rows), len(rows))
+    for i, row in enumerate(rows):
+        for j, entry in row.items():
+            matrix[i, j] = entry
+    return [(int(x.p), int(x.q)) for x in matrix.solve(flint.fmpz_mat(len(rows), 1, column)).entries()]
+
+
+def _solve_apart(rows: list[dict[int, int]], column: list[int]) -> list[tuple[int, int]]:
+    """Solve in a child process: FLINT does not hear Ctrl-C, but a child can be killed."""
+    import pickle
+    import subprocess
+
+    program = (
+        "import pickle, sys; sys.path[:], system = pickle.load(sys.stdin.buffer); "
+        f"from {__name__} import _solve; pickle.dump(_solve(*system), sys.stdout.buffer)"
+    )
+    request = pickle.dumps((sys.path, (rows, column)))
+    child = subprocess.run([sys.executable, "-P", "-c", program], input=request, capture_output=True, check=False)
+    if child.returncode:
+        reason = child.stderr.decode(errors="replace").strip().rpartition("\n")[2] or "it may have run out of memory"
+        raise LimitError(f"A linear system of {len(rows):,} tangled unknowns could not be solved: {reason}.")
+    solution: list[tuple[int, int]] = pickle.loads(child.stdout)
+    return solution

@@ -5,13 +5,14 @@ import numbers
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, SupportsFloat, TypeAlias, cast
 
 from gmpy2 import mpq
 
 from parlour.base.errors import InputError
 
 Rational: TypeAlias = mpq
+Exact: TypeAlias = int | Fraction | Rational
 
 ZERO = mpq(0)
 ONE = mpq(1)
@@ -19,6 +20,7 @@ LARGEST_DENOMINATOR = 10**6
 
 
 def is_number(thing: object) -> bool:
+    """Whether `rational` can be asked to read it."""
     return isinstance(thing, numbers.Real | Decimal) or _is_numpy_bool(thing)
 
 
@@ -26,7 +28,7 @@ def _is_numpy_bool(thing: object) -> bool:
     return type(thing).__module__ == "numpy" and type(thing).__name__ in ("bool", "bool_")
 
 
-def rational(number: Any) -> Rational:
+def rational(number: object) -> Rational:
     """Any real number as an `mpq`. A float must stand for a simple fraction."""
     if isinstance(number, int | Fraction | mpq):
         return mpq(number)
@@ -34,7 +36,7 @@ def rational(number: Any) -> Rational:
         return mpq(int(number.numerator), int(number.denominator))
     if isinstance(number, Decimal) and number.is_finite():
         return mpq(*number.as_integer_ratio())
-    return mpq(read_float(float(number)))
+    return mpq(read_float(float(cast(SupportsFloat, number))))
 
 
 @lru_cache(maxsize=1024)
@@ -64,6 +66,6 @@ class _Reduced(NamedTuple):
     denominator: int
 
 
-def fraction(number: Rational) -> Fraction:
-    reduced: Any = _Reduced(int(number.numerator), int(number.denominator))
-    return Fraction(reduced)
+def fraction(number: Exact) -> Fraction:
+    """The number as users get it."""
+    return Fraction(cast(numbers.Rational, _Reduced(int(number.numerator), int(number.denominator))))

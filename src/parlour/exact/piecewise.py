@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError
@@ -25,9 +24,11 @@ class Piecewise(Displayed):
 
     @property
     def variable(self) -> str:
+        """The name of the symbol."""
         return self.parts[0][2].variable
 
     def __call__(self, at: Fraction | float) -> Fraction:
+        """The value at a number in the domain."""
         point = read_point(at)
         low, high, function = self.parts[max(0, bisect_right(self.parts, point, key=lambda part: part[0]) - 1)]
         if low < point < high:
@@ -53,10 +54,11 @@ def joined(parts: Iterable[Part], points: Mapping[Fraction, Fraction]) -> Ration
     """The parts as one function, with equal neighbours merged."""
     merged: list[Part] = []
     for low, high, function in parts:
-        if merged and merged[-1][1:] == (low, function) and (low not in points or _agrees(function, low, points[low])):
+        jumps = isinstance(low, Fraction) and low in points and not _agrees(function, low, points[low])
+        if merged and merged[-1][1:] == (low, function) and not jumps:
             low = merged.pop()[0]
         merged.append((low, high, function))
-    kept = tuple((high, points[high]) for _, high, _ in merged if high in points)
+    kept = tuple((high, points[high]) for _, high, _ in merged if isinstance(high, Fraction) and high in points)
     return Piecewise(tuple(merged), kept) if kept or len({part[2] for part in merged}) > 1 else merged[0][2]
 
 
@@ -64,7 +66,7 @@ def _agrees(function: RationalFunction, point: Fraction, value: Fraction) -> boo
     return bool(RationalFunction(function.denominator)(point)) and function(point) == value
 
 
-def read_point(at: Any) -> Fraction:
+def read_point(at: object) -> Fraction:
     if not is_number(at):
         raise InputError(f"Expected a number, not a {type(at).__name__}.")
     return fraction(rational(at))

@@ -1,17 +1,19 @@
 """Exact linear programs. HiGHS proposes a basis in floats; exact arithmetic accepts it, or pivots on from it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from parlour.base.errors import LimitError
-from parlour.exact.dense import solve_sparse
-from parlour.exact.linear import Row
+from gmpy2 import mpq
+
+from parlour.base.errors import LimitError, UnsolvedError
+from parlour.exact.linear import Row, solve_sparse
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.simplex import Tableau
 
 SMALL = 400
 """With at most so many entries, exact pivots are quicker than loading HiGHS."""
+CONSTANT = -1
+Matrix = Sequence[Sequence[Rational]]
 
 
 class Program(NamedTuple):
@@ -30,12 +32,73 @@ class Optimum(NamedTuple):
     prices: list[Rational]
 
 
+class Tableau:
+    """The simplex method on a sparse tableau. The slack of row i is variable `len(objective) + i`.
+
+    Each basic variable, and the gain, is a sum over the other variables and `CONSTANT`.
+    """
+
+    def __init__(self, program: Program) -> None:
+        objective, rows, limits = program
+        self.gain = {j: c for j, c in enumerate(objective) if c}
+        self.basic = {
+            slack: {j: -a for j, a in (row | {CONSTANT: -limit}).items() if a}
+            for slack, (row, limit) in enumerate(zip(rows, limits), len(objective))
+        }
+
+    def level(self, variable: int) -> Rational:
+        return self.basic[variable].get(CONSTANT, ZERO) if variable in self.basic else ZERO
+
+    def pivot(self, leaving: int, entering: int) -> None:
+        row = self.basic.pop(leaving)
+        scale = -ONE / row.pop(entering)
+        row = {j: a * scale for j, a in row.items()} | {leaving: -scale}
+        for other in (*self.basic.values(), self.gain):
+            if factor := other.pop(entering, None):
+                for j, a in row.items():
+                    if total := other.get(j, ZERO) + factor * a:
+                        other[j] = total
+                    else:
+                        del other[j]
+        self.basic[entering] = row
+
+    def start_from(self, entering: Iterable[int], leaving: Iterable[int]) -> None:
+        """Exchange these variables, as far as can be done."""
+        waiting = set(leaving)
+        for variable in entering:
+            if rows := [i for i in waiting if variable in self.basic[i]]:
+                waiting.remove(row := min(rows, key=lambda i: (len(self.basic[i]), i)))
+                self.pivot(row, variable)
+
+    def optimise(self) -> None:
+        """Reach a feasible basis, and then climb. A pivot that gains nothing follows Bland's rule, so none repeats."""
+        while short := [i for i in self.basic if self.level(i) < 0]:
+            if not (helpful := _rising(self.basic[min(short)])):
+                raise UnsolvedError("The linear program has no feasible point.")
+            self.pivot(min(short), min(helpful))
+        while helpful := _rising(self.gain):
+            entering = max(helpful, key=self.gain.__getitem__)
+            if not self.level(self._first_to_block(entering)):
+                entering = min(helpful)
+            self.pivot(self._first_to_block(entering), entering)
+
+    def _first_to_block(self, entering: int) -> int:
+        falling = [(self.level(i) / -row[entering], i) for i, row in self.basic.items() if row.get(entering, 0) < 0]
+        if not falling:
+            raise UnsolvedError("The linear program is unbounded.")
+        return min(falling)[1]
+
+
+def _rising(row: Row) -> list[int]:
+    return [j for j, a in row.items() if a > 0 and j != CONSTANT]
+
+
 def maximise(program: Program) -> Optimum:
     """Solve it, or raise `UnsolvedError` if it is infeasible or unbounded."""
     columns, tight = _proposal(program) if sum(map(len, program.rows)) > SMALL else ([], [])
     if columns and (optimum := _if_optimal(program, columns, tight)):
         return optimum
-    size, tableau = len(program.objective), Tableau(*program)
+    size, tableau = len(program.objective), Tableau(program)
     tableau.start_from(columns, (size + i for i in tight))
     tableau.optimise()
     point = [tableau.level(j) for j in range(size)]
@@ -47,7 +110,7 @@ def _optimum(program: Program, point: list[Rational], prices: list[Rational]) ->
 
 
 def _if_optimal(program: Program, columns: list[int], tight: list[int]) -> Optimum | None:
-    """The basis's point and prices have equal worth, so it is optimal if both are feasible."""
+    """The basis's point and prices have equal value, so it is optimal if both are feasible."""
     objective, rows, limits = program
     if len(columns) != len(tight):
         return None
@@ -115,3 +178,32 @@ def _proposal(program: Program) -> tuple[list[int], list[int]]:
         return [], []
     columns = [j for j, status in enumerate(basis.col_status) if status == basic]
     return columns, [i for i, status in enumerate(basis.row_status) if status != basic]
+
+
+def solve_matrix(rows: Matrix) -> tuple[Rational, list[Rational], list[Rational]]:
+    """The value of a zero-sum matrix game whose row player maximises, and an optimal mixture for each player."""
+    lifted, lift = _positive(rows)
+    total, columns, prices = maximise(
+        Program([ONE] * len(rows[0]), [dict(enumerate(row)) for row in lifted], [ONE] * len(rows))
+    )
+    return 1 / total - lift, [price / total for price in prices], [weight / total for weight in columns]
+
+
+def is_only_optimum(rows: Matrix, value: Rational, mixture: Sequence[Rational]) -> bool:
+    """Whether the row mixture from `solve_matrix` is the only optimal one.
+
+    It is a vertex, so any other optimum loosens one of the constraints that are tight at it.
+    """
+    lifted, lift = _positive(rows)
+    columns, level = list(zip(*lifted)), value + lift
+    tight = [column for column in columns if sum(a * x for a, x in zip(column, mixture) if x) == level]
+    looseness = [sum((column[i] for column in tight), ZERO) + (not x) for i, x in enumerate(mixture)]
+    constraints = [{i: -a for i, a in enumerate(column)} for column in columns] + [dict.fromkeys(range(len(rows)), ONE)]
+    return maximise(Program(looseness, constraints, [-level] * len(columns) + [ONE])).value == len(tight) * level
+
+
+def _positive(rows: Matrix) -> tuple[list[list[Rational]], Rational]:
+    """The game with a constant added to make every entry positive, and that constant."""
+    least, most = mpq(min(map(min, rows))), mpq(max(map(max, rows)))
+    lift = (most - least or ONE) - least
+    return [[mpq(entry) + lift for entry in row] for row in rows], lift

@@ -1,9 +1,9 @@
-"""What a position can be worth: a rational, an infinity, or one of those for each player."""
+"""Payoffs and values: a rational, an infinity, or one of those for each player."""
 
 import math
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, Protocol, TypeAlias, cast
+from typing import Any, Protocol, TypeAlias, TypeVar, overload
 
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction
 
@@ -11,6 +11,7 @@ Number: TypeAlias = Fraction | float
 """An exact number as users get it. The only floats are `math.inf` and `-math.inf`, for a total that has no bound."""
 Value: TypeAlias = Number | tuple[Number, ...]
 """Player 0's payoff as users get it, or a tuple with one for each player."""
+_Share = TypeVar("_Share")
 
 
 class Utility(Protocol):
@@ -22,6 +23,7 @@ class Utility(Protocol):
     def __neg__(self) -> "Utility": ...
     def __lt__(self, other: Any, /) -> bool: ...
     def __gt__(self, other: Any, /) -> bool: ...
+    def __hash__(self) -> int: ...
 
 
 Interval: TypeAlias = tuple[Utility, Utility]
@@ -45,7 +47,7 @@ class Infinite:
             raise OppositeInfinitiesError
         return self
 
-    def __mul__(self, factor: Rational) -> "Infinite":
+    def __mul__(self, factor: Rational | int) -> "Infinite":
         return self if factor > 0 else -self
 
     def __neg__(self) -> "Infinite":
@@ -73,10 +75,10 @@ class Payoffs(tuple[Utility, ...]):
 
     __slots__ = ()
 
-    def __add__(self, other: Any) -> "Payoffs":
+    def __add__(self, other: "Payoffs") -> "Payoffs":  # type: ignore[override]
         return Payoffs([mine + theirs for mine, theirs in zip(self, other, strict=True)])
 
-    def __mul__(self, factor: Any) -> "Payoffs":
+    def __mul__(self, factor: Rational) -> "Payoffs":  # type: ignore[override]
         return Payoffs([share * factor for share in self])
 
     def __neg__(self) -> "Payoffs":
@@ -86,9 +88,14 @@ class Payoffs(tuple[Utility, ...]):
         return Payoffs([share / divisor for share in self])
 
 
-def shares(utility: Utility) -> tuple[Utility, ...]:
+def shares(utility: _Share | tuple[_Share, ...]) -> tuple[_Share, ...]:
     """Each player's number, or the only one."""
     return utility if isinstance(utility, tuple) else (utility,)
+
+
+def finite(utility: Utility) -> Rational:
+    """One number that the caller knows to be finite. A function of a symbol has the same arithmetic, and passes too."""
+    return utility  # type: ignore[return-value]
 
 
 def share(utility: Utility, player: int) -> Utility:
@@ -96,6 +103,10 @@ def share(utility: Utility, player: int) -> Utility:
     return shares(utility)[player] if isinstance(utility, tuple) else -utility if player else utility
 
 
+@overload
+def mean(utilities: Iterable[Rational], chances: Iterable[Rational]) -> Rational: ...
+@overload
+def mean(utilities: Iterable[Utility], chances: Iterable[Rational]) -> Utility: ...
 def mean(utilities: Iterable[Utility], chances: Iterable[Rational]) -> Utility:
     """The expected utility. An infinite one that has no chance does not count."""
     nothing: Utility = ZERO
@@ -109,4 +120,4 @@ def public(utility: Utility) -> Value:
 
 def public_number(utility: Utility) -> Number:
     """One player's utility as users get it."""
-    return math.inf * utility.sign if isinstance(utility, Infinite) else fraction(cast(Rational, utility))
+    return math.inf * utility.sign if isinstance(utility, Infinite) else fraction(finite(utility))

@@ -11,6 +11,7 @@ from parlour.base.progress import Progress
 from parlour.certificates.files import FORMAT, LONGEST_NUMBER, MOST_BYTES, MOST_POSITIONS, VERSION, as_data
 from parlour.certificates.transcripts import name_of, position_name, sides, transcribe
 from parlour.exact.digits import in_full
+from parlour.exact.numbers import rational
 from parlour.exact.values import Value, shares
 from parlour.rules.exploration import explore
 from parlour.rules.frozen import freeze
@@ -129,7 +130,7 @@ def _require_finite(value: Value, position: Position) -> None:
 
 
 def _written(value: Value, position: Position) -> str | list[str]:
-    texts = list(map(in_full, shares(value)))
+    texts = [in_full(rational(share)) for share in shares(value)]
     if max(map(len, texts)) > LONGEST_NUMBER:
         raise LimitError(f"The value of {position!r} is past a certificate's limit of {LONGEST_NUMBER:,} digits.")
     return texts if isinstance(value, tuple) else texts[0]

@@ -1,14 +1,13 @@
 """Best play as a Markov chain: how long it lasts, where it goes and what it pays."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
 from parlour.base.errors import InputError, LimitError, UnsolvedError
-from parlour.exact.components import components
-from parlour.exact.linear import ChainSystem, Row, flatten
-from parlour.exact.markov import Numbering, add_up, expected_visits
+from parlour.exact.graphs import Attractor, Successors, loops
+from parlour.exact.linear import Row
+from parlour.exact.markov import ChainSystem, Numbering, add_up, expected_visits
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction
 from parlour.exact.values import GAIN, Utility, Value, public
 from parlour.rules.brief import brief
@@ -123,29 +122,29 @@ def chance_of_reaching(chain: list[State], matches: Callable[[Position, int], bo
 def payoff_distribution(chain: list[State], limit: int) -> dict[Value, Fraction]:
     """The chance of each total payoff.
 
-    A stage is a state with the reward and scale built up on the way to it. Count the expected visits to each stage,
-    and stop at any state from which the payoff is certain.
+    Extend each state of the chain with the reward and scale built up on the way to it. Count the expected visits to
+    each of those, and stop at any state from which the payoff is certain.
     """
     uncertain = _uncertain(chain)
     if _accumulates(chain, uncertain):
         raise UnsolvedError("The payoff takes infinitely many values, because a loop collects rewards or discounts.")
     if 0 not in uncertain:
         return public_distribution([(chain[0].value, ONE)])
-    stages = Numbering[tuple[int, Utility, Rational]]((0, ZERO, ONE))
+    extended = Numbering[tuple[int, Utility, Rational]]((0, ZERO, ONE))
     rows: list[Row] = []
     endings: list[tuple[Utility, int, Rational]] = []
-    for stage, (number, reward, scale) in enumerate(stages.met):
-        if stage >= limit:
+    for source, (number, reward, scale) in enumerate(extended.met):
+        if source >= limit:
             raise LimitError(f"The distribution needs more than {limit:,} pairs of a position and a running total.")
         onward = []
         for t in chain[number].transitions:
             if t.target is not None and t.target in uncertain:
-                onward.append((stages.of((t.target, _add(reward, t.reward, scale), scale * t.scale)), t.chance))
+                onward.append((extended.of((t.target, _add(reward, t.reward, scale), scale * t.scale)), t.chance))
             else:
-                endings.append((_add(reward, _value(chain, t), scale), stage, t.chance))
+                endings.append((_add(reward, _value(chain, t), scale), source, t.chance))
         rows.append(add_up(onward))
     visits = expected_visits(rows)
-    return public_distribution((payoff, visits[stage] * chance) for payoff, stage, chance in endings)
+    return public_distribution((payoff, visits[source] * chance) for payoff, source, chance in endings)
 
 
 def _add(total: Utility, more: Utility, scale: Rational) -> Utility:
@@ -163,32 +162,21 @@ def _value(chain: list[State], transition: Transition) -> Utility:
     )
 
 
-def _uncertain(chain: list[State]) -> set[int]:
-    """The chain from which chance can still change the payoff."""
-    sources = defaultdict(list)
-    for number, state in enumerate(chain):
-        for transition in state.transitions:
-            sources[transition.target].append(number)
-    found = [n for n, state in enumerate(chain) if any(_value(chain, t) != state.value for t in state.transitions)]
-    uncertain = set(found)
-    for number in found:
-        found += (new := set(sources[number]) - uncertain)
-        uncertain |= new
-    return uncertain
+def _uncertain(chain: list[State]) -> Successors:
+    """The part of the chain from which chance can still change the payoff."""
+    graph = {n: [t.target for t in state.transitions if t.target is not None] for n, state in enumerate(chain)}
+    attractor = Attractor(graph, lambda _: False)
+    attractor.add(n for n, state in enumerate(chain) if any(_value(chain, t) != state.value for t in state.transitions))
+    return {number: graph[number] for number in attractor.rank}
 
 
-def _accumulates(chain: list[State], uncertain: set[int]) -> bool:
+def _accumulates(chain: list[State], uncertain: Successors) -> bool:
     """Whether some loop can be gone round with a net reward or discount, while the payoff is still open."""
-    order, loops = components(
-        *flatten(
-            [t.target for t in state.transitions if t.target is not None and t.target in uncertain] for state in chain
-        )
-    )
-    for start, stop in loops:
-        members = set(order[start:stop])
+    for members in loops(uncertain):
+        first = next(iter(members))
         nothing = chain[0].value * 0
-        held = {(order[start], True): (nothing, ONE)}
-        pending = [(order[start], nothing, ONE)]
+        held = {(first, True): (nothing, ONE)}
+        pending = [(first, nothing, ONE)]
         for number, reward, scale in pending:
             for transition in chain[number].transitions:
                 if transition.target is not None and transition.target in members:

@@ -11,8 +11,7 @@ from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
 from parlour.exact.digits import decimal
 from parlour.exact.markov import Numbering
-from parlour.exact.numbers import fraction
-from parlour.exact.values import Infinite, Interval, shares
+from parlour.exact.values import Infinite, Interval, finite, shares
 from parlour.rules.brief import brief, call_text
 from parlour.rules.exploration import explore, path_limit
 from parlour.rules.frozen import freeze
@@ -108,7 +107,7 @@ def _summary(forks: list[Fork]) -> int:
     return hash(tuple(parts))
 
 
-def _spans(graph: Graph, progress: Progress) -> Callable[[int], Interval]:
+def _intervals(graph: Graph, progress: Progress) -> Callable[[int], Interval]:
     """Bounds on the value of each position. They differ only where simultaneous moves loop."""
     if graph.simultaneous:
         return MixedValuation(graph, None, progress).value
@@ -117,16 +116,16 @@ def _spans(graph: Graph, progress: Progress) -> Callable[[int], Interval]:
 
 
 def _differ(one: Interval, other: Interval) -> bool:
-    return bool(one[1] < other[0] or other[1] < one[0])
+    return one[1] < other[0] or other[1] < one[0]
 
 
-def _worth_text(span: Interval) -> str:
-    low, high = span
-    return brief(low) if low == high or isinstance(low, Infinite) else f"about {decimal(fraction(low))}"
+def _value_text(interval: Interval) -> str:
+    low, high = interval
+    return brief(low) if low == high or isinstance(low, Infinite) else f"about {decimal(finite(low))}"
 
 
 def _compare_with_unmerged(merged: Graph, real: Graph, progress: Progress) -> None:
-    truth = _spans(real, progress)
+    truth = _intervals(real, progress)
     firsts: dict[Hashable, int] = {}
     for number, position in enumerate(map(real.position, range(len(real.states)))):
         if position.game.key is not None:
@@ -137,12 +136,12 @@ def _compare_with_unmerged(merged: Graph, real: Graph, progress: Progress) -> No
                 raise _unequal(position, truth(number), real.position(first), truth(first))
     # Equal values are not enough: merging a position with one that it leads to makes a loop that was not there.
     try:
-        value = _spans(merged, progress)(0)
+        value = _intervals(merged, progress)(0)
     except UnsolvedError:
         value = None
     if value is None or _differ(value, truth(0)):
-        becomes = "undefined" if value is None else _worth_text(value)
-        problem = f"`key` merges a position with one it leads to: the value {_worth_text(truth(0))} becomes {becomes}."
+        becomes = "undefined" if value is None else _value_text(value)
+        problem = f"`key` merges a position with one it leads to: the value {_value_text(truth(0))} becomes {becomes}."
         raise mistake(f"{problem} Keep in the key whatever shows that play has moved on.", real.position(0))
 
 
@@ -167,11 +166,11 @@ def _compare_one_step(graph: Graph, positions: list[Position], max_states: int, 
         progress("Comparing", done, len(positions))
 
 
-def _unequal(position: Position, span: Interval, other: Position, others_span: Interval) -> RulesError:
-    value, others_value = _worth_text(span), _worth_text(others_span)
+def _unequal(position: Position, interval: Interval, other: Position, others_interval: Interval) -> RulesError:
+    value, others_value = _value_text(interval), _value_text(others_interval)
     if position.state == other.state:
-        worths = f"{value} in one order, and {others_value} in another"
-        return mistake(f"The rules depend on the order of a set or dict: this is worth {worths}. Sort it.", position)
+        both = f"{value} in one order, and {others_value} in another"
+        return mistake(f"The rules depend on the order of a set or dict: this is worth {both}. Sort it.", position)
     return mistake(
         f"`key` merges unequal positions: this one is worth {value}, and {call_text(other.game, other.state)} "
         f"is worth {others_value}. Keep in the key whatever tells them apart.",

@@ -267,7 +267,7 @@ def as_key(move: object) -> Hashable:
         hash(move)
     except TypeError:
         try:
-            return freeze(move)
+            move = freeze(move)
         except ParlourError:
             return repr(move)
     return move

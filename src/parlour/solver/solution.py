@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from math import ceil, floor, isfinite
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
 from parlour.base.display import Displayed
@@ -13,6 +14,7 @@ from parlour.base.progress import Progress
 from parlour.base.status import Status
 from parlour.exact.algebraic import Point
 from parlour.exact.digits import decimal
+from parlour.exact.numbers import fraction, is_number, rational
 from parlour.exact.values import Number, Value
 from parlour.rules.brief import brief
 from parlour.rules.positions import Position
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 Mixture = dict[Any, Fraction]
 """The chance of each move."""
+NARROWEST = Fraction(1, 10**1000)
 
 
 class NoAnswerError(UnsolvedError, AttributeError):
@@ -56,11 +59,11 @@ class Solution(Displayed):
 
     def __repr__(self) -> str:
         if self.value is None:
-            worth = f"interval=({', '.join(decimal(end, 17) for end in self.interval)})"
+            answer = f"interval=({', '.join(decimal(end, 17) for end in self.interval)})"
         else:
-            worth = f"value={brief(self.value)}"
+            answer = f"value={brief(self.value)}"
         name = type(self).__name__.removeprefix("TurnBased")
-        return f"{name}({self.position!r}, {worth}, status={self.status!r}, states={self.states})"
+        return f"{name}({self.position!r}, {answer}, status={self.status!r}, states={self.states})"
 
     def _refusal(self, question: str) -> NoAnswerError:
         return NoAnswerError(f"`{question}` has no answer for {self._kind}. {self._instead}")
@@ -194,3 +197,34 @@ class Solution(Displayed):
     def breakpoints(self) -> tuple[Point, ...]:
         """With a symbol: the points within the domain where one piece gives way to the next."""
         raise self._refusal("breakpoints")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bounds(Solution):
+    """Player 0's payoff under perfect play is proved to lie in `interval`. There is no exact `value`."""
+
+    value: None = field(default=None, init=False)
+    status: Status = field(default=Status.BOUNDED, init=False)
+    interval: tuple[Fraction, Fraction] = field()
+
+    _kind = "a solution that is only bounded"
+    _instead = "Ask for `interval`, or call `solve` without `bounded`."
+
+
+def read_width(width: object) -> Fraction:
+    """A float is taken as it was written, so that 1e-9 will do."""
+    if isinstance(width, float) and isfinite(width):
+        width = Fraction(str(width))
+    if isinstance(width, bool | float) or not is_number(width) or rational(width) < NARROWEST:
+        raise InputError("`bounded` is the width of the interval: a number such as 1e-9, and at least 1e-1000.")
+    return fraction(rational(width))
+
+
+def rounded_out(low: Fraction, high: Fraction, width: Fraction) -> tuple[Fraction, Fraction] | None:
+    """An interval around these, no wider than `width`, with short decimal ends. None if these are too far apart."""
+    spare, unit = width - (high - low), Fraction(1)
+    if spare <= 0:
+        return None
+    while 2 * unit > spare:
+        unit /= 10
+    return floor(low / unit) * unit, ceil(high / unit) * unit

@@ -11,16 +11,14 @@ from parlour.rules.games import Game, settled
 from parlour.rules.graph import Graph
 from parlour.rules.growth import MAX_STATES
 from parlour.rules.positions import Position
-from parlour.solver.bounds import Bounds, read_width, rounded_out
 from parlour.solver.cursor import Cursor, StateCursor
 from parlour.solver.hidden import solve_hidden
 from parlour.solver.simultaneous import solve_simultaneous
-from parlour.solver.solution import Solution
+from parlour.solver.solution import Bounds, Solution, read_width, rounded_out
 from parlour.solver.symbolic import has_symbol, solve_symbolic
-from parlour.solver.turn_based.on_demand import OnDemand
 from parlour.solver.turn_based.solution import TurnBasedSolution
 from parlour.solver.turn_based.strategy import PureStrategy
-from parlour.solver.turn_based.valuation import evaluate, require_finite
+from parlour.solver.turn_based.valuation import OnDemand, evaluate, require_finite
 
 
 def solve(

@@ -23,6 +23,8 @@ from parlour.solver.strategy import Solved, Strategy
 
 @dataclass(frozen=True, eq=False, repr=False)
 class StationarySolution(Solution):
+    """A solution in which best play depends on the position alone."""
+
     _strategy: Strategy[Solved]
 
     @property

@@ -1,11 +1,11 @@
-"""The tree of a game's histories, and the decisions that gather those a player cannot tell apart."""
+"""The tree of a game's histories, and the information sets, which gather those a player cannot tell apart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.values import Utility
+from parlour.exact.values import Utility, finite
 from parlour.rules.brief import brief, call_text
 from parlour.rules.positions import Position
 
@@ -24,12 +24,12 @@ class Everything:
 
 
 @dataclass(eq=False, slots=True)
-class Decision:
+class InformationSet:
     """All of one player's choices with equal `sees`."""
 
     player: int
-    sees: Any
-    moves: tuple[Any, ...]
+    sees: Hashable
+    moves: tuple[Hashable, ...]
     nodes: "list[Node]" = field(default_factory=list, repr=False)
 
     @property
@@ -48,25 +48,30 @@ class Node:
 
     number: int
     position: Position
-    so_far: tuple[Any, ...] = ()
-    decision: Decision | None = None
-    labels: Sequence[Any] = ()
+    so_far: tuple[object, ...] = ()
+    decision: InformationSet | None = None
+    labels: Sequence[object] = ()
     """The outcomes or moves, as the rules list them here."""
     children: "list[Node]" = field(default_factory=list)
     """At a decision, they are in the order of its moves."""
     chances: Sequence[Rational] = ()
-    payoff: Utility = None
+    payoff: Utility = ZERO
     """At the end of play, all that was collected."""
     together: bool = False
     """Whether this is the first half of a `together`. Its children are the second."""
     swapped: bool = False
 
+    def __setstate__(self, state: tuple[None, dict[str, object]]) -> None:
+        self.swapped = False  # a stored node may lack it
+        for name, value in state[1].items():
+            setattr(self, name, value)
+
     def __str__(self) -> str:
-        after = f" after {'..., ' * (len(self.so_far) > 6)}{', '.join(map(brief, self.so_far[-6:]))}"
+        after = (" after ..., " if len(self.so_far) > 6 else " after ") + ", ".join(map(brief, self.so_far[-6:]))
         return call_text(self.position.game, self.position.state) + (after if self.so_far else "")
 
 
-Profile = Mapping[Decision, Sequence[Rational]]
+Profile = Mapping[InformationSet, Sequence[Rational]]
 """The chance of each move at each decision."""
 
 
@@ -75,9 +80,9 @@ class Tree:
     """Parents come before their children, and decisions in the order of their first nodes."""
 
     nodes: list[Node]
-    decisions: list[Decision]
+    decisions: list[InformationSet]
 
-    def free(self, player: int) -> list[Decision]:
+    def free(self, player: int) -> list[InformationSet]:
         """A player's decisions that have more than one move."""
         return [decision for decision in self.decisions if decision.player == player and decision.is_free]
 
@@ -90,28 +95,28 @@ class Tree:
                 reach[child.number] = here * weights[index] if weights else here
         return reach
 
-    def worths(self, profile: Profile) -> list[Rational]:
+    def values(self, profile: Profile) -> list[Rational]:
         """Player 0's expected total from each node."""
-        worths = [ZERO] * len(self.nodes)
+        values = [ZERO] * len(self.nodes)
         for node in reversed(self.nodes):
             weights = profile[node.decision] if node.decision else node.chances
-            terms = (weight * worths[child.number] for weight, child in zip(weights, node.children) if weight)
-            worths[node.number] = sum(terms, ZERO) if node.children else first_share(node.payoff)
-        return worths
+            terms = (weight * values[child.number] for weight, child in zip(weights, node.children) if weight)
+            values[node.number] = sum(terms, ZERO) if node.children else first_share(node.payoff)
+        return values
 
 
 def first_share(payoff: Utility) -> Rational:
-    return payoff[0] if isinstance(payoff, tuple) else payoff
+    return finite(payoff[0] if isinstance(payoff, tuple) else payoff)
 
 
-def pure(decision: Decision, index: int) -> list[Rational]:
+def pure(decision: InformationSet, index: int) -> list[Rational]:
     return [ONE if other == index else ZERO for other in range(len(decision.moves))]
 
 
-def move_worths(decision: Decision, reach: list[Rational], worths: list[Rational]) -> list[Rational]:
-    """The average worth of each move over the decision's nodes, or nothing if none is reached."""
+def move_values(decision: InformationSet, reach: list[Rational], values: list[Rational]) -> list[Rational]:
+    """The average value of each move over the decision's nodes, or nothing if none is reached."""
     total = sum(reach[node.number] for node in decision.nodes)
     return [
-        sum(reach[node.number] * worths[node.children[index].number] for node in decision.nodes) / total
+        sum((reach[node.number] * values[node.children[index].number] for node in decision.nodes), ZERO) / total
         for index in range(len(decision.moves) if total else 0)
     ]

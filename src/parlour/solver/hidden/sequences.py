@@ -1,11 +1,20 @@
-"""The sequences of a player's own moves: perfect recall, and best replies."""
+"""The sequence form: perfect recall, best replies, and the linear program for two opponents."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import TypeVar
 
-from parlour.exact.numbers import ZERO, Rational
+from parlour.base.errors import LimitError, UnsolvedError
+from parlour.base.progress import Progress
+from parlour.exact.linear import Row
+from parlour.exact.numbers import ONE, ZERO, Rational
+from parlour.exact.programs import Program, maximise
 from parlour.rules.brief import brief
-from parlour.solver.hidden.histories import Decision, Node, Profile, Tree, first_share, pure
+from parlour.solver.hidden.histories import InformationSet, Node, Profile, Tree, first_share, pure
+
+MOST_SEQUENCES = 20_000
+
+_Gain = TypeVar("_Gain", int, Rational)
 
 
 class Sequences:
@@ -14,41 +23,43 @@ class Sequences:
     Number 0 is the empty sequence.
     """
 
-    def __init__(self, tree: Tree, decisions: Sequence[Decision]) -> None:
+    def __init__(self, tree: Tree, decisions: Sequence[InformationSet]) -> None:
         self.tree, self.count = tree, 1
-        self.spans: dict[Decision, range] = {}
+        self.numbers: dict[InformationSet, range] = {}
         for decision in decisions:
-            self.spans[decision] = range(self.count, self.count + len(decision.moves))
+            self.numbers[decision] = range(self.count, self.count + len(decision.moves))
             self.count += len(decision.moves)
         self.last = [0] * len(tree.nodes)
         """For each node, the last of these moves on the way to it."""
         for node in tree.nodes:
-            span = self.spans.get(node.decision) if node.decision else None
+            numbers = self.numbers.get(node.decision) if node.decision else None
             for index, child in enumerate(node.children):
-                self.last[child.number] = span[index] if span else self.last[node.number]
+                self.last[child.number] = numbers[index] if numbers else self.last[node.number]
         self.parents = {decision: self.last[decision.nodes[0].number] for decision in decisions}
-        self.lapses: dict[Decision, Node] = {
+        self.forgetful: dict[InformationSet, Node] = {
             decision: node
             for decision, parent in self.parents.items()
             for node in reversed(decision.nodes)
             if self.last[node.number] != parent
         }
         """The decisions that forget something, each with a node whose past differs from that of its first."""
-        self._upwards = [(self.parents[d], span.start, span.stop) for d, span in reversed(self.spans.items())]
+        self._upwards = [
+            (self.parents[d], numbers.start, numbers.stop) for d, numbers in reversed(self.numbers.items())
+        ]
 
-    def fold(self, gains: list[Any]) -> Any:
+    def fold(self, gains: list[_Gain]) -> _Gain:
         """Add to each sequence's gain the most that can follow it, and return the best total."""
         for parent, start, stop in self._upwards:
             gains[parent] += max(gains[start:stop])
         return gains[0]
 
-    def picks(self, folded: list[Any]) -> dict[Decision, list[Rational]]:
+    def picks(self, folded: list[_Gain]) -> dict[InformationSet, list[Rational]]:
         """The first best move of each decision."""
-        return {d: pure(d, max(span, key=folded.__getitem__) - span.start) for d, span in self.spans.items()}
+        return {d: pure(d, max(numbers, key=folded.__getitem__) - numbers.start) for d, numbers in self.numbers.items()}
 
-    def best_reply(self, profile: Profile, sense: int) -> tuple[Rational, dict[Decision, list[Rational]]]:
+    def best_reply(self, profile: Profile, sense: int) -> tuple[Rational, dict[InformationSet, list[Rational]]]:
         """The value and moves that make `sense` times the payoff highest, if other decisions keep to a profile."""
-        reach = self.tree.reach({d: weights for d, weights in profile.items() if d not in self.spans})
+        reach = self.tree.reach({d: weights for d, weights in profile.items() if d not in self.numbers})
         gains = [ZERO] * self.count
         for node in self.tree.nodes:
             if not node.children and reach[node.number]:
@@ -57,7 +68,7 @@ class Sequences:
 
     def forgotten(self) -> str:
         """A sentence about the first lapse."""
-        decision, node = next(iter(self.lapses.items()))
+        decision, node = next(iter(self.forgetful.items()))
         first = decision.nodes[0]
         (one, move), (other, other_move) = self._step(first), self._step(node)
         if one is other:
@@ -71,7 +82,57 @@ class Sequences:
             "For perfect recall, `sees` must include all that the player saw and did earlier."
         )
 
-    def _step(self, node: Node) -> tuple[Decision | None, str]:
+    def _step(self, node: Node) -> tuple[InformationSet | None, str]:
         last = self.last[node.number]
-        found = ((d, brief(d.moves[last - span.start])) for d, span in self.spans.items() if last in span)
+        found = ((d, brief(d.moves[last - numbers.start])) for d, numbers in self.numbers.items() if last in numbers)
         return next(found, (None, ""))
+
+
+def solve_opposed(
+    tree: Tree, high: Sequences, low: Sequences, progress: Progress
+) -> dict[InformationSet, list[Rational]]:
+    """Optimal strategies for two opponents with perfect recall, from one linear program. `high` maximises."""
+    if (count := high.count + low.count - 2) > MOST_SEQUENCES:
+        raise LimitError(
+            f"This game has hidden information (`sees`), and {count:,} moves over all its decisions. "
+            f"The limit for two opponents is {MOST_SEQUENCES:,}."
+        )
+    progress("Solving the linear program", 0, None)
+    optimum = maximise(_program(tree, high, low))
+    profile = _behaviour(high, optimum.point) | _behaviour(low, optimum.prices)
+    if high.best_reply(profile, 1)[0] != low.best_reply(profile, -1)[0]:
+        raise UnsolvedError("The strategies found failed their check against best replies. This is a bug in Parlour.")
+    return profile
+
+
+def _program(tree: Tree, high: Sequences, low: Sequences) -> Program:
+    """The variables are the weights of `high`'s sequences, the value, and the value of each of `low`'s decisions.
+
+    The first rows are `low`'s sequences, so their prices are its weights. Payoffs are raised to be at least 0. Then
+    no value is negative and more weight never hurts, so the usual equations can be inequalities.
+    """
+    ends, reach = [node for node in tree.nodes if not node.children], tree.reach({})
+    least = min(first_share(node.payoff) for node in ends)
+    spread = max(first_share(node.payoff) for node in ends) - least or ONE
+    # Scaled so that the likeliest ending counts as 1: HiGHS takes tiny entries for 0.
+    unit = ONE / (spread * max(reach[node.number] for node in ends))
+    rows: list[Row] = [defaultdict(lambda: ZERO) for _ in range(low.count)]
+    for node in ends:
+        if gain := first_share(node.payoff) - least:
+            rows[low.last[node.number]][high.last[node.number]] -= gain * reach[node.number] * unit
+    rows[0][high.count] = ONE
+    for variable, (decision, numbers) in enumerate(low.numbers.items(), high.count + 1):
+        rows[low.parents[decision]][variable] = -ONE
+        for sequence in numbers:
+            rows[sequence][variable] = ONE
+    rows += [dict.fromkeys(numbers, ONE) | {high.parents[decision]: -ONE} for decision, numbers in high.numbers.items()]
+    objective = [ZERO] * high.count + [ONE] + [ZERO] * len(low.numbers)
+    return Program(objective, [*map(dict, rows), {0: ONE}], [ZERO] * len(rows) + [ONE])
+
+
+def _behaviour(side: Sequences, weights: list[Rational]) -> dict[InformationSet, list[Rational]]:
+    profile = {}
+    for decision, numbers in side.numbers.items():
+        total = sum((weights[sequence] for sequence in numbers), ZERO)
+        profile[decision] = [weights[sequence] / total for sequence in numbers] if total else pure(decision, 0)
+    return profile

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from parlour.base.errors import UnsolvedError
 from parlour.base.progress import Progress
 from parlour.exact.numbers import ZERO, Rational
-from parlour.exact.values import Payoffs, Utility, public
+from parlour.exact.values import Payoffs, Utility, finite, public, shares
 from parlour.rules.brief import brief
-from parlour.solver.hidden.histories import Decision, Node, Tree, pure
-from parlour.solver.hidden.sequences import Sequences
+from parlour.solver.hidden.histories import InformationSet, Node, Tree, pure
+from parlour.solver.hidden.sequences import Sequences, solve_opposed
+from parlour.solver.hidden.teams import solve_team
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,11 @@ class Sides:
     senses: Mapping[int, int]
     """For each player with a choice, 1 if they want player 0's payoff high, and -1 if low."""
 
-    def share(self, worth: Rational, player: int) -> Rational:
-        return worth if self.total is None or not player else self.total - worth
+    def share(self, value: Rational, player: int) -> Rational:
+        return value if self.total is None or not player else self.total - value
 
-    def value(self, worth: Rational) -> Utility:
-        return Payoffs(self.share(worth, player) for player in range(self.payoffs)) if self.payoffs else worth
+    def value(self, value: Rational) -> Utility:
+        return Payoffs(self.share(value, player) for player in range(self.payoffs)) if self.payoffs else value
 
 
 def read_sides(tree: Tree, payoffs: int) -> Sides:
@@ -49,26 +50,24 @@ def read_sides(tree: Tree, payoffs: int) -> Sides:
 
 
 def _fixed_total(tree: Tree, players: int) -> Rational | None:
-    ends = list(dict.fromkeys(node.payoff for node in tree.nodes if not node.children))
-    if (unequal := next((end for end in ends if len(set(end)) > 1), None)) is None:
+    ends = dict.fromkeys(node.payoff for node in tree.nodes if not node.children)
+    totals = {end: sum(map(finite, shares(end)), ZERO) for end in ends}
+    if (unequal := next((end for end in ends if len(set(shares(end))) > 1), None)) is None:
         return None
     if players > 2:
         kind = f"{players} players who do not share one payoff: play can end with {brief(public(unequal))}"
-    elif other := next((end for end in ends if sum(end) != sum(unequal)), None):
+    elif other := next((end for end in ends if totals[end] != totals[unequal]), None):
         kind = f"general-sum payoffs: play can end with {brief(public(unequal))} or {brief(public(other))}"
     else:
-        return sum(unequal)
+        return totals[unequal]
     raise UnsolvedError(
         f"This game has hidden information (`sees`) and {kind}. Such a game is solved only for two players whose "
         "payoffs have a fixed sum, or for players whose payoffs are all equal."
     )
 
 
-def optimise(tree: Tree, senses: Mapping[int, int], progress: Progress) -> dict[Decision, list[Rational]]:
+def optimise(tree: Tree, senses: Mapping[int, int], progress: Progress) -> dict[InformationSet, list[Rational]]:
     """An optimal strategy for every player."""
-    from parlour.solver.hidden.opponents import solve_opposed
-    from parlour.solver.hidden.teams import solve_team
-
     profile = {decision: pure(decision, 0) for decision in tree.decisions}
     players = sorted({decision.player for decision in tree.decisions if decision.is_free}, key=senses.__getitem__)
     if not players:
@@ -78,24 +77,24 @@ def optimise(tree: Tree, senses: Mapping[int, int], progress: Progress) -> dict[
         profile |= solve_team(tree, senses[players[0]], progress)
     elif len(players) > 2:
         raise UnsolvedError("This game has hidden information (`sees`) and three or more players with opposed aims.")
-    elif forgetful := next((own for own in recalls.values() if own.lapses), None):
+    elif forgetful := next((own for own in recalls.values() if own.forgetful), None):
         raise UnsolvedError(
             f"This game has hidden information (`sees`) and imperfect recall between opponents. {forgetful.forgotten()}"
         )
     else:
         profile |= solve_opposed(tree, recalls[players[1]], recalls[players[0]], progress)
     for player, own in recalls.items():
-        if not own.lapses:
-            _mend_side_lines(own, profile, senses[player])
+        if not own.forgetful:
+            _reply_off_path(own, profile, senses[player])
     return profile
 
 
-def _mend_side_lines(own: Sequences, profile: dict[Decision, list[Rational]], sense: int) -> None:
+def _reply_off_path(own: Sequences, profile: dict[InformationSet, list[Rational]], sense: int) -> None:
     """Play a best reply at the decisions that the player's own strategy avoids. No value changes."""
     _, reply = own.best_reply(profile, sense)
     played = {0}
-    for decision, span in own.spans.items():
+    for decision, numbers in own.numbers.items():
         if own.parents[decision] in played:
-            played.update(sequence for sequence, weight in zip(span, profile[decision]) if weight)
+            played.update(sequence for sequence, weight in zip(numbers, profile[decision]) if weight)
         else:
             profile[decision] = reply[decision]

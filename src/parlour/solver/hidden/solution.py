@@ -17,7 +17,7 @@ from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
 from parlour.solver.chains import public_distribution
 from parlour.solver.cursor import Cursor, as_key
-from parlour.solver.hidden.histories import Decision, Node, Profile, Tree, move_worths
+from parlour.solver.hidden.histories import InformationSet, Node, Profile, Tree, move_values
 from parlour.solver.hidden.sequences import Sequences
 from parlour.solver.hidden.sides import Sides, optimise, read_sides
 from parlour.solver.hidden.unfolding import unfold
@@ -35,22 +35,22 @@ class Equilibrium:
 
     @cached_property
     def _values(self) -> list[Rational]:
-        return self.tree.worths(self.profile)
+        return self.tree.values(self.profile)
 
     def value(self, node: Node) -> Value:
         return public(self.sides.value(self._values[node.number]) if node.children else node.payoff)
 
-    def mixture(self, decision: Decision) -> Mixture:
+    def mixture(self, decision: InformationSet) -> Mixture:
         return dict(zip(decision.moves, map(fraction, self.profile[decision])))
 
-    def move_values(self, decision: Decision) -> dict[Any, Fraction]:
+    def move_values(self, decision: InformationSet) -> dict[object, Fraction]:
         """The mover's own expected total after each move. It is empty where the strategies never lead."""
         player = decision.player
         if player not in self._beliefs:  # with perfect recall, a player's own moves tell them nothing new
-            forgets = bool(Sequences(self.tree, self.tree.free(player)).lapses)
+            forgets = bool(Sequences(self.tree, self.tree.free(player)).forgetful)
             counted = {d: weights for d, weights in self.profile.items() if forgets or d.player != player}
             self._beliefs[player] = self.tree.reach(counted)
-        values = move_worths(decision, self._beliefs[player], self._values)
+        values = move_values(decision, self._beliefs[player], self._values)
         return {move: fraction(self.sides.share(value, player)) for move, value in zip(decision.moves, values)}
 
 
@@ -108,7 +108,13 @@ class HistoryCursor(Cursor):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class HiddenSolution(Solution):
-    _equilibrium: Equilibrium
+    """Optimal strategies for a game with `sees`. A history lists every outcome and move since the start."""
+
+    histories: int = field()
+    """The size of the game's tree."""
+    _tree: Tree
+    _sides: Sides
+    _profile: Profile
 
     _kind = "a game with hidden information (`sees`), where best play is a mixture that depends on what a player sees"
     _instead = "Ask for `strategies`, `mixture(history)` or `move_values(history)`."
@@ -121,20 +127,20 @@ class HiddenSolution(Solution):
         return False
 
     @cached_property
-    def histories(self) -> int:
-        return len(self._equilibrium.tree.nodes)
+    def _equilibrium(self) -> Equilibrium:
+        return Equilibrium(self._tree, self._sides, self._profile)
 
     @cached_property
     def strategies(self) -> tuple[Mapping[Any, Mapping[Any, Fraction]], ...]:
-        decisions = self._equilibrium.tree.decisions
-        players = self._equilibrium.sides.payoffs or 1 + max((d.player for d in decisions), default=0)
+        decisions = self._tree.decisions
+        players = self._sides.payoffs or 1 + max((d.player for d in decisions), default=0)
         tables: list[dict[object, Mapping[object, Fraction]]] = [{} for _ in range(players)]
         for decision in decisions:
             tables[decision.player][decision.sees] = MappingProxyType(self._equilibrium.mixture(decision))
         return tuple(map(MappingProxyType, tables))
 
     def cursor(self, position: Position | None = None) -> Cursor:
-        start = HistoryCursor(self._equilibrium, self._equilibrium.tree.nodes[0])
+        start = HistoryCursor(self._equilibrium, self._tree.nodes[0])
         return start if position is None else start.at(position)
 
     def mixture(self, history: Iterable[object] = (), player: int | None = None) -> Mixture:
@@ -152,17 +158,17 @@ class HiddenSolution(Solution):
         return self._equilibrium.move_values(decisions[0]) if decisions else {}
 
     def distribution(self) -> dict[Value, Fraction]:
-        tree = self._equilibrium.tree
-        reached = zip(tree.nodes, tree.reach(self._equilibrium.profile))
+        tree = self._tree
+        reached = zip(tree.nodes, tree.reach(self._profile))
         return public_distribution((node.payoff, chance) for node, chance in reached if chance and not node.children)
 
-    def _next(self, history: Iterable[object], player: int | None) -> list[Decision]:
+    def _next(self, history: Iterable[object], player: int | None) -> list[InformationSet]:
         if isinstance(history, str | Position) or not isinstance(history, Iterable):
             raise InputError(f"A history is a list of the outcomes and moves since the start, not {brief(history)}.")
         cursor = self.cursor().after(*history)
         assert isinstance(cursor, HistoryCursor)
         node = cursor.node
-        decisions = [n.decision for n in [node, *node.children[: node.together]] if n.decision]
+        decisions = [n.decision for n in [node, *(node.children[:1] if node.together else [])] if n.decision]
         if decisions and player is not None and not (decisions := [d for d in decisions if d.player == player]):
             raise InputError(f"Player {brief(player)} does not move in {node}.")
         return decisions
@@ -172,6 +178,8 @@ def solve_hidden(graph: Graph, max_states: int, progress: Progress) -> HiddenSol
     """Solve a game with `sees`, or refuse it by name."""
     tree = unfold(graph, max_states, progress)
     sides = read_sides(tree, graph.players)
-    equilibrium = Equilibrium(tree, sides, optimise(tree, sides.senses, progress))
-    value = equilibrium.value(tree.nodes[0])
-    return HiddenSolution(graph.position(0), value, Status.EXACT, len(graph.states), equilibrium)
+    profile = optimise(tree, sides.senses, progress)
+    value = public(sides.value(tree.values(profile)[0]))
+    return HiddenSolution(
+        graph.position(0), value, Status.EXACT, len(graph.states), len(tree.nodes), tree, sides, profile
+    )

@@ -7,7 +7,7 @@ from math import lcm, log2
 from parlour.base.errors import LimitError, UnsolvedError
 from parlour.base.progress import Progress
 from parlour.exact.numbers import ZERO, Rational
-from parlour.solver.hidden.histories import STRIDE, Decision, Tree, first_share, pure
+from parlour.solver.hidden.histories import STRIDE, InformationSet, Tree, first_share, pure
 from parlour.solver.hidden.sequences import Sequences
 
 MOST_STEPS = 100_000_000
@@ -17,26 +17,26 @@ Term = tuple[int, int, int]
 """The tried moves that it needs, as bits; a sequence of the replier; and what that sequence then gains."""
 
 
-def solve_team(tree: Tree, sense: int, progress: Progress) -> dict[Decision, list[Rational]]:
+def solve_team(tree: Tree, sense: int, progress: Progress) -> dict[InformationSet, list[Rational]]:
     """Pure strategies that make `sense` times the payoff highest. No mixture does better."""
     free = [decision for decision in tree.decisions if decision.is_free]
     recalls = [Sequences(tree, tree.free(player)) for player in sorted({decision.player for decision in free})]
     for own in recalls:
-        if own.lapses:
+        if own.forgetful:
             _refuse_absent_minds(own)
     repliers = (part for own in recalls for part in _recalled_parts(own))
-    replier = max(repliers, key=lambda part: _bits(list(part.spans)), default=None) or Sequences(tree, [])
-    tried = [decision for decision in free if decision not in replier.spans]
+    replier = max(repliers, key=lambda part: _bits(list(part.numbers)), default=None) or Sequences(tree, [])
+    tried = [decision for decision in free if decision not in replier.numbers]
     if _bits(tried) > log2(MOST_STEPS):
         raise _too_large(tried)
-    return _Search(tree, tried, replier, sense, progress).run()
+    return _TeamSearch(tree, tried, replier, sense, progress).run()
 
 
-def _bits(decisions: list[Decision]) -> float:
+def _bits(decisions: list[InformationSet]) -> float:
     return sum(log2(len(decision.moves)) for decision in decisions)
 
 
-def _too_large(tried: list[Decision]) -> LimitError:
+def _too_large(tried: list[InformationSet]) -> LimitError:
     return LimitError(
         f"This game has hidden information (`sees`), and its players have too many strategies to try: about "
         f"10^{_bits(tried) / log2(10):.0f}, each with its best reply. The limit is {MOST_STEPS:,} steps."
@@ -45,11 +45,11 @@ def _too_large(tried: list[Decision]) -> LimitError:
 
 def _refuse_absent_minds(own: Sequences) -> None:
     """Where a decision can be met twice in one play, a mixture can beat every pure strategy."""
-    path: set[Decision] = set()
+    path: set[InformationSet] = set()
     stack = [(own.tree.nodes[0], False)]
     while stack:
         node, leaving = stack.pop()
-        if (decision := node.decision) and decision in own.lapses:
+        if (decision := node.decision) and decision in own.forgetful:
             if leaving:
                 path.remove(decision)
                 continue
@@ -66,28 +66,32 @@ def _refuse_absent_minds(own: Sequences) -> None:
 
 def _recalled_parts(own: Sequences) -> Iterator[Sequences]:
     """Sets of one player's decisions that have perfect recall among themselves: the last ones, and the first."""
-    if own.lapses:
-        followed = {own.last[node.number] for decision in own.spans for node in decision.nodes}
-        yield Sequences(own.tree, [decision for decision, span in own.spans.items() if followed.isdisjoint(span)])
-    while own.lapses:
-        own = Sequences(own.tree, [decision for decision in own.spans if decision not in own.lapses])
+    if own.forgetful:
+        followed = {own.last[node.number] for decision in own.numbers for node in decision.nodes}
+        yield Sequences(
+            own.tree, [decision for decision, numbers in own.numbers.items() if followed.isdisjoint(numbers)]
+        )
+    while own.forgetful:
+        own = Sequences(own.tree, [decision for decision in own.numbers if decision not in own.forgetful])
     yield own
 
 
-class _Search:
+class _TeamSearch:
     """Each tried move has a bit. An ending's gain is added when the highest bit that it needs is set."""
 
-    def __init__(self, tree: Tree, tried: list[Decision], replier: Sequences, sense: int, progress: Progress) -> None:
+    def __init__(
+        self, tree: Tree, tried: list[InformationSet], replier: Sequences, sense: int, progress: Progress
+    ) -> None:
         self.tried, self.replier, self.progress = tried, replier, progress
-        self.spans = Sequences(tree, tried).spans
+        self.numbers = Sequences(tree, tried).numbers
         self.terms = self._terms(tree, sense)
         self.tries, self.done, steps = 1, 0, 0
-        for span in self.spans.values():
-            steps += self.tries * sum(len(self.terms[bit]) for bit in span)
-            self.tries *= len(span)
+        for numbers in self.numbers.values():
+            steps += self.tries * sum(len(self.terms[bit]) for bit in numbers)
+            self.tries *= len(numbers)
         if tried and steps + self.tries * (replier.count + _STEPS_PER_TRY) > MOST_STEPS:
             raise _too_large(tried)
-        self.levels = list(self.spans.values())
+        self.levels = list(self.numbers.values())
         self.best: list[int] = []
         self.best_moves = 0
 
@@ -95,9 +99,9 @@ class _Search:
         reach, needs = tree.reach({}), [1] * len(tree.nodes)
         gains: dict[tuple[int, int], Rational] = defaultdict(lambda: ZERO)
         for node in tree.nodes:
-            span, need = self.spans.get(node.decision) if node.decision else None, needs[node.number]
+            numbers, need = self.numbers.get(node.decision) if node.decision else None, needs[node.number]
             for index, child in enumerate(node.children):
-                needs[child.number] = need | 1 << span[index] if span else need
+                needs[child.number] = need | 1 << numbers[index] if numbers else need
             if not node.children:
                 gains[need, self.replier.last[node.number]] += sense * reach[node.number] * first_share(node.payoff)
         unit = lcm(*{int(gain.denominator) for gain in gains.values()})
@@ -107,11 +111,11 @@ class _Search:
                 terms[need.bit_length() - 1].append((need, sequence, int(gain * unit)))
         return terms
 
-    def run(self) -> dict[Decision, list[Rational]]:
+    def run(self) -> dict[InformationSet, list[Rational]]:
         self._try(0, 0, 0, [0] * self.replier.count)
         played = {
-            decision: pure(decision, next(i for i, bit in enumerate(span) if self.best_moves >> bit & 1))
-            for decision, span in self.spans.items()
+            decision: pure(decision, next(i for i, bit in enumerate(numbers) if self.best_moves >> bit & 1))
+            for decision, numbers in self.numbers.items()
         }
         return played | self.replier.picks(self.best)
 

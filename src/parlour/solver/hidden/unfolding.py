@@ -1,10 +1,11 @@
 """From the rules to the tree of histories."""
 
 from collections import deque
+from collections.abc import Hashable, Sequence
 from copy import deepcopy
 from enum import Enum
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from parlour.base.errors import LimitError, ParlourError, RulesError, UnsolvedError
 from parlour.base.progress import Progress
@@ -18,25 +19,26 @@ from parlour.rules.positions import Position
 from parlour.rules.recorder import CHANCE, EVERYTHING, LINK, Recorder
 from parlour.rules.trees import Fork, Leaf, expand, run_paths
 from parlour.solver.cursor import as_key
-from parlour.solver.hidden.histories import STRIDE, Decision, Everything, Node, Tree
+from parlour.solver.hidden.histories import STRIDE, Everything, InformationSet, Node, Tree
 
 STATES_PER_HISTORY = 5
 """A history takes this much of the limit on positions."""
 _LABELS_PER_HISTORY = 50  # a list of so many outcomes and moves takes the memory of a node
+_Trail: TypeAlias = "tuple[_Trail, object] | None"
 
 
 class _Past(NamedTuple):
     """What play has brought with it."""
 
     position: Position
-    so_far: tuple[Any, ...]
-    trail: Any
+    so_far: tuple[object, ...]
+    trail: "_Trail"
     """The trail before the last label and that label, or None at the start."""
     collected: Utility
     scale: Rational
     """It is negative when the players have changed seats."""
 
-    def after(self, label: Any) -> "_Past":
+    def after(self, label: object) -> "_Past":
         return _Past(self.position, (*self.so_far, label), (self.trail, label), self.collected, self.scale)
 
     def everything(self) -> Everything:
@@ -64,7 +66,7 @@ def unfold(graph: Graph, max_states: int, progress: Progress) -> Tree:
     return tree
 
 
-def _is_plain(sees: Any) -> bool:
+def _is_plain(sees: Hashable) -> bool:
     """Whether it is sure to be equal from one run of the rules to the next, or has no need to be."""
     if isinstance(sees, tuple | frozenset):
         return all(map(_is_plain, sees))
@@ -111,9 +113,9 @@ class _Unfolder:
         self.paths = path_limit(max_states)
         self.limit, self.labels_kept = max_states // STATES_PER_HISTORY, 0
         self.nodes: list[Node] = []
-        self.decisions: dict[tuple[int, Any], Decision] = {}
+        self.decisions: dict[tuple[int, Hashable], InformationSet] = {}
         self.waiting: deque[tuple[Node, Fork, _Past]] = deque()
-        self.roots: dict[Any, Fork] = {}
+        self.roots: dict[Hashable, Fork] = {}
 
     def require_room(self, histories: int) -> None:
         if histories > self.limit:
@@ -162,26 +164,26 @@ class _Unfolder:
                 order = self.decide(blind, 1 - seat, EVERYTHING, columns, past)
                 blind.children = [follow(row * width + column) for column in order]
 
-    def decide(self, node: Node, player: int, sees: Any, labels: list[Any], past: _Past) -> list[int]:
+    def decide(self, node: Node, player: int, sees: Hashable, labels: Sequence[object], past: _Past) -> list[int]:
         """Put a node in its decision, and return where each of the decision's moves is among the labels."""
         if sees is EVERYTHING:
             sees = past.everything()
             self.labels_kept += len(sees.history)
-        places: dict[Any, int] = {}
+        places: dict[Hashable, int] = {}
         for index, label in enumerate(labels):
             twin = labels[places.setdefault(as_key(label), index)]
             if isinstance(twin, bool) != isinstance(label, bool):
                 problem = f"The moves {twin} and {label} are equal, so with `sees` they would be one move. Rename one."
                 raise mistake(problem, past.position, None, past.so_far)
         if (decision := self.decisions.get((player, sees))) is None:
-            decision = self.decisions[player, sees] = Decision(player, sees, tuple(places))
+            decision = self.decisions[player, sees] = InformationSet(player, sees, tuple(places))
         node.decision, node.labels, node.so_far = decision, labels, past.so_far
         decision.nodes.append(node)
         if places.keys() != set(decision.moves):
             raise self.other_moves(decision, node)
         return [places[move] for move in decision.moves]
 
-    def other_moves(self, decision: Decision, node: Node) -> ParlourError:
+    def other_moves(self, decision: InformationSet, node: Node) -> ParlourError:
         """The rules are run again as far as the node, to find its line."""
         problem = (
             f"Player {decision.player} sees {decision} here, with the moves {brief(node.labels)}, and sees the same "
@@ -190,14 +192,14 @@ class _Unfolder:
         )
         left = list(reversed(node.so_far))
 
-        def guide(*_: Any) -> Any:
+        def replay(*_: object) -> object:
             if not left:
                 raise RulesError(problem)
             label = left.pop()
             return deepcopy(label) if type(label) in (list, set, dict) else label
 
         recorder = Recorder(self.paths)
-        recorder.guide = guide
+        recorder.guide = replay
         where = None
         try:
             run_paths(node.position, recorder)

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from parlour.exact.numbers import ONE, ZERO
-from parlour.exact.values import Infinite, Utility
+from parlour.exact.numbers import ONE, ZERO, Rational
+from parlour.exact.values import Utility, finite
 from parlour.rules.graph import Graph
 from parlour.rules.recorder import TOGETHER
 from parlour.rules.trees import lines
 from parlour.solver.simultaneous.matrices import Mixture, gap
 from parlour.solver.turn_based.arena import Arena
-from parlour.solver.turn_based.strategy_improvement import Proof, solve_arena
+from parlour.solver.turn_based.strategy_improvement import ArenaSolution, solve_arena
 
 
-class Doubled:
+class TwoSidedArena:
     """A loop as each side sees it, when that side maximises and assumes the worst of all that lies beyond.
 
     Node i of the loop is place 2i for the side that wants its number high, and place 2i + 1, negated, for the other.
@@ -26,23 +26,16 @@ class Doubled:
         least: Callable[[int, int], Utility],
         endless: Callable[[int], Utility | None],
     ) -> None:
-        """`least(edge, sign)` is a lower bound on `sign` times the worth of an edge that leaves the loop."""
+        """`least(edge, sign)` is a lower bound on `sign` times the value of an edge that leaves the loop."""
         self.graph, self.nodes, self.arena = graph, nodes, Arena()
         self.matrices: dict[int, list[list[int]]] = {}
         """For the place of each `together`, its edges: a row for each move of the maximiser."""
         self._index = {node: i for i, node in enumerate(nodes)}
-        self._endless = {node: worth for node in nodes if (worth := endless(node)) is not None}
-        self._unbounded: dict[int, list[int]] = {}
+        self._endless = {node: finite(payoff) for node in nodes if (payoff := endless(node)) is not None}
         for node in nodes:
             for sign in (1, -1):
                 self._add(node, sign, least)
-        for sign, edges in self._unbounded.items():
-            # A place that pays for ever stands for an infinite value beyond the loop.
-            sink = len(self.arena.side)
-            for edge in edges:
-                self.arena.target[edge] = sink
-            self.arena.add_edge(sink, ONE, ONE * sign, ONE)
-            self.arena.end_node(0, True)
+        self.arena.close()
 
     def place(self, node: int, sign: int) -> int:
         return 2 * self._index[node] + (sign < 0)
@@ -56,13 +49,10 @@ class Doubled:
         for edge, chance in zip(edges, [ONE] * len(edges) if side else graph.chances(node)):
             if (target := graph.target[edge]) in self._index:
                 scale = graph.scales[graph.step[edge]]
-                reward = graph.rewards[graph.step[edge]] + scale * self._endless.get(target, ZERO) - base
+                reward = finite(graph.rewards[graph.step[edge]]) + scale * self._endless.get(target, ZERO) - base
                 arena.add_edge(self.place(target, sign if scale > 0 else -sign), chance, reward * sign, abs(scale))
-            elif isinstance(worth := least(edge, sign), Infinite):
-                self._unbounded.setdefault(worth.sign, []).append(len(arena.target))
-                arena.add_edge(-1, chance, ZERO, ONE)
             else:
-                arena.add_edge(-1, chance, worth - base * sign, ZERO)
+                arena.add_exit(chance, least(edge, sign) + -base * sign)
         arena.end_node(side, node in self._endless)
 
     def prove(self, mixtures: Mapping[int, Mixture]) -> "Guarantee":
@@ -70,7 +60,7 @@ class Doubled:
         arena, fixed = self.arena, Arena()
         replies: list[tuple[int, tuple[int, ...]]] = []
 
-        def copy(edge: int, chance: Utility) -> None:
+        def copy(edge: int, chance: Rational) -> None:
             fixed.add_edge(arena.target[edge], chance, arena.reward[edge], arena.factor[edge])
 
         for place, side in enumerate(arena.side):
@@ -100,11 +90,13 @@ class Doubled:
 class Guarantee:
     """Proved bounds on each node of a loop, and the play that secures them."""
 
-    def __init__(self, loop: Doubled, mixtures: Mapping[int, Mixture], fixed: Arena, proof: Proof) -> None:
-        self.low = {node: loop.bound(node, 1, proof.values) for node in loop.nodes}
-        self.high = {node: loop.bound(node, -1, proof.values) for node in loop.nodes}
+    def __init__(
+        self, loop: TwoSidedArena, mixtures: Mapping[int, Mixture], fixed: Arena, solved: ArenaSolution
+    ) -> None:
+        self.low = {node: loop.bound(node, 1, solved.values) for node in loop.nodes}
+        self.high = {node: loop.bound(node, -1, solved.values) for node in loop.nodes}
         self.width = max(gap(self.low[node], self.high[node]) for node in loop.nodes)
-        self._secured = {place: (proof.values[place], mixture) for place, mixture in mixtures.items()}
+        self.secured = {place: (solved.values[place], mixture) for place, mixture in mixtures.items()}
         self.mixtures: dict[int, tuple[Mixture, Mixture]] = {}
         self.best: dict[int, list[int]] = {}
         for node in loop.nodes:
@@ -112,11 +104,11 @@ class Guarantee:
             if place in mixtures:
                 self.mixtures[node] = mixtures[place], mixtures[place ^ 1]
             elif loop.graph.aim[node]:
-                self.best[node] = [edge - fixed.first[place] for edge in proof.best[place]]
+                self.best[node] = [edge - fixed.first[place] for edge in solved.best[place]]
 
     def spliced(self, other: "Guarantee") -> dict[int, Mixture] | None:
         """At each place, the mixture of whichever secures more there. None unless each of the two does somewhere."""
-        pairs = {place: (mine, other._secured[place]) for place, mine in self._secured.items()}
+        pairs = {place: (mine, other.secured[place]) for place, mine in self.secured.items()}
         if len({mine[0] > theirs[0] for mine, theirs in pairs.values() if mine[0] != theirs[0]}) < 2:
             return None
         return {place: (mine if mine[0] > theirs[0] else theirs)[1] for place, (mine, theirs) in pairs.items()}

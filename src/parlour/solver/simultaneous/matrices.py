@@ -1,9 +1,11 @@
 """One simultaneous move, as a matrix game in which the row player maximises."""
 
 from collections.abc import Sequence
+from typing import cast
 
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.values import GAIN, LOSS, Infinite, OppositeInfinitiesError, Utility, mean
+from parlour.exact.programs import Matrix, solve_matrix
+from parlour.exact.values import GAIN, LOSS, Infinite, OppositeInfinitiesError, Utility, finite, mean
 
 Mixture = list[Rational]
 Rows = Sequence[Sequence[Utility]]
@@ -21,14 +23,13 @@ def optimum(rows: Rows) -> tuple[Utility, Mixture, Mixture]:
         return floor, pure(floors.index(floor), len(floors)), pure(ceilings.index(ceiling), len(ceilings))
     if any(low is LOSS for low in floors) or any(high is GAIN for high in ceilings):
         return _with_infinities(rows)
+    numbers = cast(Matrix, rows)  # no entry is infinite, past the test above
     if len(floors) == len(ceilings) == 2:
-        (a, b), (c, d) = rows
+        (a, b), (c, d) = numbers
         spread = a - b - c + d
         top, left = (d - c) / spread, (d - b) / spread
         return c + top * (a - c), [top, 1 - top], [left, 1 - left]
-    from parlour.exact.matrix_games import solve_matrix
-
-    return solve_matrix(rows)
+    return solve_matrix(numbers)
 
 
 def _with_infinities(rows: Rows) -> tuple[Utility, Mixture, Mixture]:
@@ -61,4 +62,4 @@ def gap(low: Utility, high: Utility) -> Utility:
     """The width of an interval whose ends may be infinite."""
     if low == high:
         return ZERO
-    return GAIN if isinstance(low, Infinite) or isinstance(high, Infinite) else high - low
+    return GAIN if isinstance(low, Infinite) or isinstance(high, Infinite) else finite(high) - finite(low)

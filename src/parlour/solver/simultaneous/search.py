@@ -6,17 +6,17 @@ where it circles.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from fractions import Fraction
 from itertools import count
 
-from parlour.exact.linear import ChainSystem, Row
+from parlour.exact.linear import Elimination, Row, renumbered
+from parlour.exact.markov import ChainSystem
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction, rational
-from parlour.exact.values import mean
-from parlour.solver.simultaneous.guarantees import Doubled
+from parlour.exact.values import finite, mean
+from parlour.solver.simultaneous.guarantees import TwoSidedArena
 from parlour.solver.simultaneous.matrices import Mixture, optimum, pure
 
 SMALL = 40
-"""Up to so many places, exact linear algebra costs less than importing SciPy."""
+"""Up to so many places, exact linear algebra is quick enough."""
 ROUNDS = 6
 _SPARE_BITS = 24
 
@@ -24,8 +24,8 @@ Values = list[Rational]
 Mixtures = dict[int, Mixture]
 
 
-class Search:
-    def __init__(self, loop: Doubled, beat: Callable[[], None], wary: bool = False) -> None:
+class MixtureSearch:
+    def __init__(self, loop: TwoSidedArena, beat: Callable[[], None], wary: bool = False) -> None:
         """A `wary` side stops far more often when ahead than when behind, so it takes no risks just to delay a loss."""
         self.wary, self._haste = wary, ONE
         self.arena, self.beat, self.together = loop.arena, beat, loop.matrices.keys()
@@ -37,11 +37,11 @@ class Search:
         largest = max(map(abs, self.arena.reward)) or ONE
         self.scale = (2 * ONE) ** (largest.numerator.bit_length() - largest.denominator.bit_length() + 1)
         self.values = [ZERO] * len(self.arena.side)
-        self.bits, self.leak = 0, ONE
+        self.bits, self.stopping = 0, ONE
 
     def refine(self, bits: int) -> None:
         """Move `values` to the fixed point for a chance of stopping of 2 ** -bits."""
-        self.bits, self.leak = bits, ONE / 2**bits
+        self.bits, self.stopping = bits, ONE / 2**bits
         self._haste = ONE * 2 ** (bits * 2 // 3) if self.wary else ONE
         safe = self.values
         for attempt in range(ROUNDS):
@@ -54,7 +54,7 @@ class Search:
     def proposals(self) -> Iterator[Mixtures]:
         """Mixtures for each `together`, the simplest first."""
         limit = 2 ** (self.bits // 3)
-        mixtures = self._sweep(self.values, self.leak)[1]
+        mixtures = self._sweep(self.values, self.stopping)[1]
         simple = [_simplest(value / self.scale, limit) * self.scale for value in self.values]
         image, exact, _ = self._sweep(simple, ZERO)
         if image == simple:
@@ -62,14 +62,14 @@ class Search:
         if image == simple or len(simple) <= SMALL:
             yield {place: _normalised([_simplest(p, limit) for p in mixtures[place]]) for place in self.together}
         # When wary, keep the tiny chances that make progress, and drop the far smaller ones that only delay.
-        unit = ONE / 2 ** (self.bits * 5 // 12) if self.wary else self.leak / 2**_SPARE_BITS
+        unit = ONE / 2 ** (self.bits * 5 // 12) if self.wary else self.stopping / 2**_SPARE_BITS
         yield {place: _rounded(mixtures[place], unit) for place in self.together}
 
     def _newton(self) -> bool:
         """Whether it converged."""
-        tolerance, least, misses = self.scale * self.leak / 2**_SPARE_BITS, None, 0
+        tolerance, least, misses = self.scale * self.stopping / 2**_SPARE_BITS, None, 0
         for step in count():
-            image, mine, yours = self._sweep(self.values, self.leak)
+            image, mine, yours = self._sweep(self.values, self.stopping)
             residual = max(abs(new - old) for new, old in zip(image, self.values))
             if residual <= tolerance:
                 return True
@@ -81,9 +81,9 @@ class Search:
 
     def _reply(self, values: Values) -> Values:
         """What the maximiser gets by always playing as is best for these values, against the best reply."""
-        mine, tried = self._sweep(values, self.leak)[1], []
+        mine, tried = self._sweep(values, self.stopping)[1], []
         for _ in range(50):
-            image, _, yours = self._sweep(values, self.leak, mine)
+            image, _, yours = self._sweep(values, self.stopping, mine)
             if yours in tried:
                 break
             tried.append(yours)
@@ -91,25 +91,26 @@ class Search:
         return values
 
     def _sweep(
-        self, values: Values, leak: Rational, fixed: Mixtures | None = None
+        self, values: Values, stopping: Rational, fixed: Mixtures | None = None
     ) -> tuple[Values, Mixtures, Mixtures]:
         """Look one step ahead from each place. Return the new values, and both sides' mixtures."""
         arena, image, mine, yours = self.arena, [], {}, {}
         for place, declared in enumerate(arena.declared):
             self.beat()
             edges = arena.edges(place)
-            worths = [arena.reward[edge] + arena.onward(edge, values) for edge in edges]
+            branches = [arena.reward[edge] + arena.onward(edge, values) for edge in edges]
             if place not in self.matrices:
-                value = mean(worths, arena.chance[edges.start : edges.stop])
+                value = mean(branches, arena.chance[edges.start : edges.stop])
             else:
-                rows = [[worths[edge - edges.start] for edge in line] for line in self.matrices[place]]
+                rows = [[branches[edge - edges.start] for edge in line] for line in self.matrices[place]]
                 if fixed is None:
-                    value, mine[place], yours[place] = optimum(rows)
+                    best, mine[place], yours[place] = optimum(rows)
+                    value = finite(best)
                 else:
                     value = min(replies := [mean(column, fixed[place]) for column in zip(*rows)])
                     yours[place] = pure(replies.index(value), len(replies))
             # Where the rules do not say what endless play is worth, each side has to fear it.
-            image.append(value - leak * self._hurry(value) * (value if declared else value + 16 * self.scale))
+            image.append(value - stopping * self._hurry(value) * (value if declared else value + 16 * self.scale))
         return image, mine, yours
 
     def _hurry(self, value: Rational) -> Rational:
@@ -117,19 +118,19 @@ class Search:
 
     def _follow(self, values: Values, image: Values, mine: Mixtures, yours: Mixtures) -> Values:
         """The values when both sides keep to these mixtures, as a correction to the present ones."""
-        arena, rows, unit = self.arena, [], self.leak / 4**_SPARE_BITS
+        arena, rows, unit = self.arena, [], self.stopping / 4**_SPARE_BITS
         for place in range(len(values)):
             chances = [(edge, arena.chance[edge]) for edge in arena.edges(place)]
             if place in self.matrices:
                 x, y = _rounded(mine[place], unit), _rounded(yours[place], unit)
                 chances = [(e, p * q) for line, p in zip(self.matrices[place], x) for e, q in zip(line, y) if p and q]
             row: Row = {}
-            staying = 1 - self.leak * self._hurry(image[place])
+            staying = 1 - self.stopping * self._hurry(image[place])
             for edge, chance in chances:
                 if (target := arena.target[edge]) >= 0:
                     row[target] = row.get(target, ZERO) + chance * arena.factor[edge] * staying
             rows.append(row)
-        unit *= self.scale * self.leak
+        unit *= self.scale * self.stopping
         residuals = [round((new - old) / unit) * unit for new, old in zip(image, values)]
         changes = (len(rows) > SMALL and _in_floats(rows, residuals)) or ChainSystem(rows).solve(residuals)
         return [value + round(change / unit) * unit for value, change in zip(values, changes)]
@@ -137,19 +138,29 @@ class Search:
 
 def _in_floats(rows: Sequence[Row], constants: Values) -> Values | None:
     """Solve x = b + P x to a few digits, which is enough for a correction. None if floats cannot."""
-    import numpy as np
-    from scipy.sparse import csc_array, identity
-    from scipy.sparse.linalg import splu
+    largest = max(map(abs, constants)) or ONE
+    x = [float(constant / largest) for constant in constants]
+    system = Elimination({i: {j: float(p) for j, p in row.items()} for i, row in enumerate(rows)}, _too_costly)
+    system.forward(x)
+    if core := system.core:
+        import numpy as np
 
-    size, largest = len(rows), max(map(abs, constants)) or ONE
-    entries = [(float(p), i, j) for i, row in enumerate(rows) for j, p in row.items()]
-    chances, sources, targets = zip(*entries) if entries else ((), (), ())
-    matrix = identity(size, format="csc") - csc_array((chances, (sources, targets)), shape=(size, size))
-    try:
-        solution = splu(matrix).solve(np.array([float(constant / largest) for constant in constants]))
-    except RuntimeError:
-        return None
-    return [rational(Fraction(x)) * largest for x in solution.tolist()] if np.abs(solution).max() < 1e11 else None
+        matrix = np.identity(len(core))
+        for i, row in enumerate(renumbered(core, core)):
+            matrix[i, list(row)] -= list(row.values())
+        try:
+            solution = np.linalg.solve(matrix, [x[i] for i in core])
+        except np.linalg.LinAlgError:
+            return None
+        for i, value in zip(core, solution.tolist()):
+            x[i] = value
+    system.backward(x, x)
+    return [Rational(value) * largest for value in x] if all(abs(value) < 1e11 for value in x) else None
+
+
+def _too_costly(entries: int, size: int) -> bool:
+    """Whether NumPy would be quicker on all the rows that are left."""
+    return entries > 16 and entries * 150**2 > size**2
 
 
 def _simplest(number: Rational, limit: int) -> Rational:

@@ -11,7 +11,7 @@ from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
 from parlour.rules.recorder import TOGETHER
 from parlour.rules.trees import Fork, Leaf
-from parlour.solver.simultaneous.valuation import MixedValuation, Verdict, judge, scaled
+from parlour.solver.simultaneous.valuation import ForkSolution, MixedValuation, scaled, solve_fork
 from parlour.solver.strategy import Analysis, Strategy, identical
 
 
@@ -34,7 +34,7 @@ class MixedAnalysis(Analysis):
     def __init__(self, strategy: MixedStrategy, position: Position, look_ahead: bool) -> None:
         valuation, number = strategy.locate(position)
         super().__init__(position, strategy.max_states)
-        self._verdicts: dict[Fork, Verdict] = {}
+        self._solved: dict[Fork, ForkSolution] = {}
         self._branches: dict[Fork, list[Interval]] = {}
         graph, nodes = valuation.graph, valuation.graph.nodes(number)
         if not (look_ahead or identical(graph.states[number], position.state) or _matches(graph, nodes, self.forks)):
@@ -48,20 +48,20 @@ class MixedAnalysis(Analysis):
             self._look_ahead(strategy)
             return
         for fork, node in zip(self.forks, nodes):
-            self._verdicts[fork] = valuation.verdicts[node]
-            self._branches[fork] = list(map(valuation.span, valuation.graph.edges(node)))
+            self._solved[fork] = valuation.solved[node]
+            self._branches[fork] = list(map(valuation.edge_interval, valuation.graph.edges(node)))
 
     def value(self, fork: Fork) -> Interval:
-        return self._for_both(self._verdicts[fork][:2])
+        return self._for_both(self._solved[fork][:2])
 
     def branch_values(self, fork: Fork, exact: bool = True) -> Sequence[Interval]:
         return [self._for_both(interval) for interval in self._branches[fork]]
 
     def best(self, fork: Fork) -> Sequence[int]:
-        return self._verdicts[fork].best
+        return self._solved[fork].best
 
     def mixtures(self, fork: Fork) -> Sequence[Sequence[Rational]]:
-        return self._verdicts[fork].mixtures or ()
+        return self._solved[fork].mixtures or ()
 
     def _for_both(self, interval: Interval) -> Interval:
         if self._total is None:
@@ -72,7 +72,7 @@ class MixedAnalysis(Analysis):
     def _look_ahead(self, strategy: MixedStrategy) -> None:
         def value(branch: Fork | Leaf) -> Interval:
             if isinstance(branch, Fork):
-                return self._verdicts[branch][:2]
+                return self._solved[branch][:2]
             reward = shares(branch.reward)[0]
             if branch.position is None:
                 return reward, reward
@@ -83,7 +83,7 @@ class MixedAnalysis(Analysis):
         for fork in self.forks:
             self._branches[fork] = list(map(value, fork.branches))
             aim = {TOGETHER: wish, 0: wish, 1: -wish}.get(fork.owner, 0)
-            self._verdicts[fork] = judge(self._branches[fork], aim, fork.shape, fork.chances)
+            self._solved[fork] = solve_fork(self._branches[fork], aim, fork.shape, fork.chances)
 
 
 def _matches(graph: Graph, nodes: range, forks: list[Fork]) -> bool:

@@ -3,27 +3,25 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from time import monotonic
 from typing import NamedTuple
 
 from parlour.base.errors import LimitError, UnsolvedError
-from parlour.base.memory import MemoryGauge
-from parlour.base.progress import BEAT, Progress, silent
+from parlour.base.progress import Monitor, Progress, silent
 from parlour.exact.components import components
 from parlour.exact.digits import decimal
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction, rational
-from parlour.exact.values import GAIN, Infinite, Interval, OppositeInfinitiesError, Utility, mean, public
+from parlour.exact.values import GAIN, Infinite, Interval, OppositeInfinitiesError, Utility, finite, mean, public
 from parlour.rules.graph import Graph
 from parlour.rules.recorder import TOGETHER
 from parlour.rules.trees import lines
-from parlour.solver.bounds import rounded_out
-from parlour.solver.simultaneous.guarantees import Doubled, Guarantee
+from parlour.solver.simultaneous.guarantees import Guarantee, TwoSidedArena
 from parlour.solver.simultaneous.matrices import Mixture, gap, optimum
-from parlour.solver.simultaneous.search import SMALL, Search
+from parlour.solver.simultaneous.search import SMALL, MixtureSearch
 from parlour.solver.simultaneous.zero_sum import ZeroSum
+from parlour.solver.solution import rounded_out
 from parlour.solver.turn_based.arena import Loop
 from parlour.solver.turn_based.loops import refusal, solve_loop, unsolved
-from parlour.solver.turn_based.stalling import Flaw, UnsettledError
+from parlour.solver.turn_based.stalling import Cause, NoLoopValueError
 
 WIDTH = Fraction(1, 10**12)
 LONGEST = 3_321_929
@@ -36,7 +34,7 @@ _UNDEFINED = (
 )
 
 
-class Verdict(NamedTuple):
+class ForkSolution(NamedTuple):
     """Bounds on one fork, and the play that secures them."""
 
     low: Utility
@@ -45,24 +43,26 @@ class Verdict(NamedTuple):
     mixtures: tuple[Mixture, Mixture] | None = None
 
 
-def judge(spans: Sequence[Interval], aim: int, shape: Sequence[int] | None, chances: Sequence[Rational]) -> Verdict:
+def solve_fork(
+    intervals: Sequence[Interval], aim: int, shape: Sequence[int] | None, chances: Sequence[Rational]
+) -> ForkSolution:
     """Value a fork from its branches. Each side goes by the bounds that are worse for it."""
-    lows, highs = zip(*spans)
+    lows, highs = zip(*intervals)
     if not aim:
         low = mean(lows, chances)
-        return Verdict(low, low if lows == highs else mean(highs, chances))
+        return ForkSolution(low, low if lows == highs else mean(highs, chances))
     if shape is None:
         low, high = (max(lows), max(highs)) if aim > 0 else (min(lows), min(highs))
-        worths, top = (lows, low) if aim > 0 else (highs, high)
-        return Verdict(low, high, [i for i, worth in enumerate(worths) if worth == top])
+        ends, top = (lows, low) if aim > 0 else (highs, high)
+        return ForkSolution(low, high, [i for i, value in enumerate(ends) if value == top])
     moves = lines(shape, aim < 0)
     low, x, y = optimum([[lows[i] for i in line] for line in moves])
     high, _, y = (low, x, y) if lows == highs else optimum([[highs[i] for i in line] for line in moves])
-    return Verdict(low, high, (), (x, y) if aim > 0 else (y, x))
+    return ForkSolution(low, high, (), (x, y) if aim > 0 else (y, x))
 
 
-def scaled(span: Interval, reward: Rational, scale: Rational) -> Interval:
-    low, high = span
+def scaled(interval: Interval, reward: Utility, scale: Rational) -> Interval:
+    low, high = interval
     one = reward + low * scale
     other = one if low is high else reward + high * scale
     return (one, other) if scale > 0 else (other, one)
@@ -74,9 +74,9 @@ class MixedValuation:
     def __init__(self, whole: Graph, width: Fraction | None, progress: Progress) -> None:
         self.game, self.width, self._rounding = ZeroSum(whole), width or WIDTH, width is not None
         self.graph = graph = self.game.graph
-        self.verdicts: dict[int, Verdict] = {}
+        self.solved: dict[int, ForkSolution] = {}
         self.looped: set[int] = set()
-        self._progress, self._gauge, self._due = progress, MemoryGauge(), monotonic() + BEAT
+        self._monitor = Monitor(progress, "The values outgrow the free memory, after {done:,} of them.")
         order, loops = components(graph.first, graph.target)
         # Errors add up along a path, so the loops share a quarter of the width and the roundings another.
         self._slack = rational(self.width) / (4 * len(loops) or 1)
@@ -88,19 +88,19 @@ class MixedValuation:
             if start < stop:
                 self._solve_loop(order[start:stop])
             done = stop
-        self._progress = silent
+        self._monitor.progress = silent
 
-    def span(self, edge: int) -> Interval:
+    def edge_interval(self, edge: int) -> Interval:
         """Bounds on what an edge is worth."""
         graph = self.graph
         step, target = graph.step[edge], graph.target[edge]
         if target < 0:
             return graph.rewards[step], graph.rewards[step]
-        span = self.verdicts[target][:2]
-        return scaled(span, graph.rewards[step], graph.scales[step]) if step else span
+        interval = self.solved[target][:2]
+        return scaled(interval, graph.rewards[step], graph.scales[step]) if step else interval
 
     def value(self, number: int) -> Interval:
-        return self.verdicts[self.graph.roots[number]][:2]
+        return self.solved[self.graph.roots[number]][:2]
 
     def answer(self) -> tuple[Fraction, Fraction]:
         """The start's value twice, or an interval with short ends. Refuse one that is infinite or too wide."""
@@ -111,8 +111,12 @@ class MixedValuation:
                 "Give the loop an end, or discount it: `return r + d * f(...)`."
             )
         if low == high:
-            return fraction(low), fraction(high)
-        if gap(low, high) is not GAIN and (interval := rounded_out(fraction(low), fraction(high), self.width)):
+            return fraction(finite(low)), fraction(finite(high))
+        if (
+            isinstance(low, Rational)
+            and isinstance(high, Rational)
+            and (interval := rounded_out(fraction(low), fraction(high), self.width))
+        ):
             return interval
         undeclared = any(self.game.endless(node) is None for node in self.looped)
         raise UnsolvedError(
@@ -124,67 +128,70 @@ class MixedValuation:
         )
 
     def _beat(self) -> None:
-        if monotonic() > self._due:
-            self._progress("Solving", len(self.verdicts), len(self.graph.owner))
-            if self._gauge.grown() > self._gauge.room * 3 // 4:
-                raise LimitError(f"The values outgrow the free memory, after {len(self.verdicts):,} of them.")
-            self._due = monotonic() + BEAT
+        self._monitor("Solving", len(self.solved), len(self.graph.owner))
 
     def _solve_node(self, node: int) -> None:
         graph, aim = self.graph, self.graph.aim[node]
         shape = graph.odds[node] if graph.owner[node] == TOGETHER else None
         try:
-            verdict = judge(list(map(self.span, graph.edges(node))), aim, shape, () if aim else graph.chances(node))
+            solved = solve_fork(
+                list(map(self.edge_interval, graph.edges(node))), aim, shape, () if aim else graph.chances(node)
+            )
         except OppositeInfinitiesError:
-            raise (refusal(graph, node, _UNDEFINED) if shape else unsolved(graph, Flaw.UNDEFINED, [node])) from None
-        self._keep(node, verdict)
+            raise (refusal(graph, node, _UNDEFINED) if shape else unsolved(graph, Cause.UNDEFINED, [node])) from None
+        self._keep(node, solved)
 
-    def _keep(self, node: int, verdict: Verdict) -> None:
+    def _keep(self, node: int, solved: ForkSolution) -> None:
         self._beat()
-        low, high = verdict[:2]
-        length = 0 if isinstance(low, Infinite) else low.denominator.bit_length()
+        low, high = solved[:2]
+        length = 0 if isinstance(low, Infinite) else finite(low).denominator.bit_length()
         if low != high or (self._rounding and length > LONG):
-            verdict = verdict._replace(low=self._floor(low), high=-self._floor(-high))
+            solved = solved._replace(low=self._floor(low), high=-self._floor(-high))
         elif length > LONGEST:
             raise LimitError(
                 "The exact values pass a million digits: each simultaneous move can double their length. "
                 "Ask for a proved interval with --bounded 1e-12 (bounded= in Python)."
             )
-        self.verdicts[node] = verdict
+        self.solved[node] = solved
 
-    def _floor(self, worth: Utility) -> Utility:
-        short = isinstance(worth, Infinite) or worth.denominator <= self._unit.denominator
-        return worth if short else worth // self._unit * self._unit
+    def _floor(self, value: Utility) -> Utility:
+        if isinstance(value, Rational) and value.denominator > self._unit.denominator:
+            return value // self._unit * self._unit
+        return value
 
     def _solve_loop(self, nodes: Sequence[int]) -> None:
         graph, members = self.graph, set(nodes)
         self.looped |= members
         exits = (edge for node in nodes for edge in graph.edges(node) if graph.target[edge] not in members)
-        inherited = max((gap(*self.span(edge)) for edge in exits), default=ZERO)
+        inherited = max((gap(*self.edge_interval(edge)) for edge in exits), default=ZERO)
         if inherited == 0 and all(graph.owner[node] != TOGETHER for node in nodes):
-            solved = solve_loop(Loop(graph, nodes, lambda edge: self.span(edge)[0], self.game.endless))
+            solved = solve_loop(Loop(graph, nodes, lambda edge: self.edge_interval(edge)[0], self.game.endless))
             for node, value in solved.values.items():
                 best = [edge - graph.first[node] for edge in solved.best.get(node, [graph.first[node]])]
-                self._keep(node, Verdict(value, value, best))
+                self._keep(node, ForkSolution(value, value, best))
             return
-        loop = Doubled(graph, nodes, lambda edge, sign: self.span(edge)[sign < 0] * sign, self.game.endless)
+        loop = TwoSidedArena(
+            graph, nodes, lambda edge, sign: self.edge_interval(edge)[sign < 0] * sign, self.game.endless
+        )
         try:
             found = self._guarantee(loop, inherited + self._slack)
-        except UnsettledError as error:
-            raise unsolved(graph, error.flaw, loop.cycle(error.cycle)) from None
+        except NoLoopValueError as error:
+            raise unsolved(graph, error.cause, loop.cycle(error.cycle)) from None
         for node in nodes:
             play = found.best.get(node, ()), found.mixtures.get(node)
-            self._keep(node, Verdict(found.low[node], found.high[node], *play))
+            self._keep(node, ForkSolution(found.low[node], found.high[node], *play))
 
-    def _guarantee(self, loop: Doubled, allowed: Utility) -> Guarantee:
+    def _guarantee(self, loop: TwoSidedArena, allowed: Utility) -> Guarantee:
         if not loop.matrices:
             return loop.prove({})
-        found = self._tighten(loop, Search(loop, self._beat), allowed, None)
+        found = self._tighten(loop, MixtureSearch(loop, self._beat), allowed, None)
         if found.width > allowed and found.width is not GAIN:
-            return self._tighten(loop, Search(loop, self._beat, wary=True), allowed, found)
+            return self._tighten(loop, MixtureSearch(loop, self._beat, wary=True), allowed, found)
         return found
 
-    def _tighten(self, loop: Doubled, search: Search, allowed: Utility, best: Guarantee | None) -> Guarantee:
+    def _tighten(
+        self, loop: TwoSidedArena, search: MixtureSearch, allowed: Utility, best: Guarantee | None
+    ) -> Guarantee:
         """Prove ever finer mixtures, until the bounds are close enough or stop closing."""
         arena = loop.arena
         # A small loop gets spare digits, to show up a rational value.
@@ -199,7 +206,7 @@ class MixedValuation:
                 for mixtures in search.proposals():
                     try:
                         best = _improved(loop, best, mixtures)
-                    except UnsettledError as error:
+                    except NoLoopValueError as error:
                         failure = error
                     if best and best.width == 0:
                         break
@@ -211,14 +218,14 @@ class MixedValuation:
             bits = min(2 * bits, first) if bits < first else 2 * bits
 
 
-def _improved(loop: Doubled, best: Guarantee | None, mixtures: dict[int, Mixture]) -> Guarantee:
+def _improved(loop: TwoSidedArena, best: Guarantee | None, mixtures: dict[int, Mixture]) -> Guarantee:
     """Prove a proposal. It may suit only one side, or part of the loop, so try it joined to the best so far too."""
     found = loop.prove(mixtures)
     if best is None:
         return found
     rivals = [best, found]
     if found.width != 0 and (spliced := found.spliced(best)):
-        with suppress(UnsettledError):
+        with suppress(NoLoopValueError):
             rivals.insert(0, loop.prove(spliced))
     return min(rivals, key=lambda guarantee: guarantee.width)
 
@@ -228,9 +235,9 @@ def _bits(small: Rational) -> int:
     return int(1 / small).bit_length()
 
 
-def _end(worth: Utility, upper: int) -> str:
+def _end(value: Utility, upper: int) -> str:
     """An end of an interval, rounded outwards."""
-    if isinstance(worth, Infinite):
-        return str(public(worth))
+    if isinstance(value, Infinite):
+        return str(public(value))
     sign = -1 if upper else 1
-    return decimal(Fraction(sign * int(sign * worth * 10**15 // 1), 10**15), 40)
+    return decimal(Fraction(sign * int(sign * finite(value) * 10**15 // 1), 10**15), 40)

@@ -7,10 +7,10 @@ from dataclasses import replace
 from parlour.base.errors import UnsolvedError
 from parlour.exact.components import components
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.values import Utility, shares
+from parlour.exact.values import Utility, finite, shares
 from parlour.rules.graph import Graph
 from parlour.rules.recorder import TOGETHER
-from parlour.solver.turn_based.loops import endless_worths, refusal
+from parlour.solver.turn_based.loops import endless_payoffs, refusal
 
 _NEEDS = "Simultaneous moves (`together`) are solved only in zero-sum games for two players"
 
@@ -19,7 +19,7 @@ class ZeroSum:
     """In `graph`, the aim of a `together` is that of its player 0."""
 
     def __init__(self, whole: Graph) -> None:
-        self.whole, self._endless = whole, endless_worths(whole)
+        self.whole, self._endless = whole, endless_payoffs(whole)
         self.totals = _totals(whole) if whole.players else None
         """With a pair of payoffs, their sum at each node."""
         aim = whole.aim[:]
@@ -31,19 +31,20 @@ class ZeroSum:
         self.graph = replace(whole, aim=aim, rewards=[shares(reward)[0] for reward in whole.rewards], players=0)
 
     def endless(self, node: int) -> Utility | None:
-        worth = self._endless(node)
-        if worth is None or self.totals is None:
-            return worth
-        if sum(worth) != self.totals[node]:
+        payoff = self._endless(node)
+        if payoff is None or self.totals is None:
+            return payoff
+        if _sum(payoff) != self.totals[node]:
             raise _general_sum(self.whole, node, "the payoffs of `endless` have another sum than the rest")
-        return worth[0]
+        return shares(payoff)[0]
 
 
 def _totals(graph: Graph) -> dict[int, Rational]:
     """What the two payoffs add up to from each node, which must not depend on how play goes."""
     if graph.players != 2:
-        raise UnsolvedError(f"{_NEEDS}, and a payoff here has {graph.players} number{'s' * (graph.players > 1)}.")
-    sums = [sum(shares(reward), ZERO) for reward in graph.rewards]
+        numbers = "1 number" if graph.players == 1 else f"{graph.players} numbers"
+        raise UnsolvedError(f"{_NEEDS}, and a payoff here has {numbers}.")
+    sums = list(map(_sum, graph.rewards))
     incoming = defaultdict(list)
     for node in range(len(graph.owner)):
         for edge in graph.edges(node):
@@ -74,19 +75,23 @@ def _closed_total(
     graph: Graph, nodes: Sequence[int], sums: list[Rational], incoming: Mapping[int, list[tuple[int, int]]]
 ) -> Rational:
     """The only sum t that can fit the first node of a loop with no way out. Each other node's is a + b * t."""
-    members, forms, queue = set(nodes), {nodes[0]: (ZERO, ONE)}, [nodes[0]]
+    members, affine, queue = set(nodes), {nodes[0]: (ZERO, ONE)}, [nodes[0]]
     for target in queue:
         for node, step in incoming[target]:
             if node in members:
-                a, b = sums[step] + graph.scales[step] * forms[target][0], graph.scales[step] * forms[target][1]
-                if node not in forms:
+                a, b = sums[step] + graph.scales[step] * affine[target][0], graph.scales[step] * affine[target][1]
+                if node not in affine:
                     queue.append(node)
-                other_a, other_b = forms.setdefault(node, (a, b))
+                other_a, other_b = affine.setdefault(node, (a, b))
                 if b != other_b:
                     return (other_a - a) / (b - other_b)
-    endless = endless_worths(graph)  # with no discount, only this can settle it
-    declared = ((sum(worth) - a) / b for node, (a, b) in forms.items() if (worth := endless(node)) is not None)
+    endless = endless_payoffs(graph)  # with no discount, only this can settle it
+    declared = ((_sum(payoff) - a) / b for node, (a, b) in affine.items() if (payoff := endless(node)) is not None)
     return next(declared, ZERO)
+
+
+def _sum(payoffs: Utility) -> Rational:
+    return sum(map(finite, shares(payoffs)), ZERO)
 
 
 def _general_sum(graph: Graph, node: int, fault: str) -> UnsolvedError:

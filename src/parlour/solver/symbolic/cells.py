@@ -2,24 +2,21 @@
 
 Solve at a sample, and value that strategy as functions. No move gains on it until some margin changes sign. That is a
 proof where play must end, since a player who keeps giving up a margin loses without bound. Where best moves can go
-round for ever, the margins against the worth of endless play must keep their signs too.
+round for ever, the margins against the payoff of endless play must keep their signs too.
 """
 
-from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
-from parlour.base.errors import LimitError
 from parlour.base.progress import Progress
-from parlour.exact.algebraic import Point, between
-from parlour.exact.components import components
+from parlour.exact.algebraic import Point, between, roots_between
 from parlour.exact.functions import RationalFunction
-from parlour.exact.roots import roots_between
-from parlour.exact.values import Infinite, Utility, shares
+from parlour.exact.graphs import loops, trap
+from parlour.exact.numbers import ZERO
+from parlour.exact.values import Infinite, Utility, finite, shares
 from parlour.solver.symbolic.chains import Chain
-from parlour.solver.symbolic.family import Family, worth_at
+from parlour.solver.symbolic.family import Family, evaluated
 from parlour.solver.turn_based.loops import refusal
 from parlour.solver.turn_based.valuation import Valuation
 
@@ -41,8 +38,8 @@ class Splitter:
         self.family, self.graph, self.progress = family, family.graph, progress
         self.chain = Chain(family, progress)
         self.choices = [node for node, aim in enumerate(self.graph.aim) if aim and len(self.graph.edges(node)) > 1]
-        self._margins: dict[int, list[Any]] = {}
-        """For each choice, how far each edge's worth is from the node's, for its player."""
+        self._margins: dict[int, list[Utility]] = {}
+        """For each choice, how far each edge's value is from the node's, for its player."""
         self._tried = 0
 
     def split(self, low: Point, high: Point) -> list[Cell]:
@@ -63,10 +60,7 @@ class Splitter:
         self._tried += 1
         if self._tried > MOST_CELLS:
             name = self.family.name
-            raise LimitError(
-                f"The best moves change at more than {MOST_CELLS:,} values of {name}. "
-                f"Make the game smaller, or sweep over values of {name}."
-            )
+            raise self.family.too_large(f"The best moves change at more than {MOST_CELLS:,} values of {name}.")
 
     def _cell(self, sample: Fraction, low: Point, high: Point) -> Cell | None:
         """The cell around a sample, or None if the sample is itself a breakpoint."""
@@ -85,7 +79,7 @@ class Splitter:
                 for root in roots_between(margin.numerator, low, high):
                     low, high = (max(low, root), high) if root < sample else (low, min(high, root))
         root = self.graph.roots[0]
-        if worth_at(self.chain.values[root], sample) != valuation.values[root]:
+        if evaluated(self.chain.values[root], sample) != valuation.values[root]:
             raise refusal(self.graph, root, _ENDLESS)
         return Cell(low, high, sample, self.chain.values[root], self._play(valuation))
 
@@ -95,13 +89,15 @@ class Splitter:
             if node in chain.changed or chain.leads_to_change(node):
                 chain.beat()
                 player = graph.owner[node] if graph.players else 0
-                own = shares(chain.values[node])[player]
-                self._margins[node] = [shares(chain.worth(edge))[player] - own for edge in graph.edges(node)]
+                own = finite(shares(chain.values[node])[player])
+                self._margins[node] = [
+                    finite(shares(chain.edge_value(edge))[player]) - own for edge in graph.edges(node)
+                ]
 
     def _level(self, node: int) -> list[int]:
         """The edges of a node that give nothing up."""
         edges = self.graph.edges(node)
-        margins = self._margins.get(node, [0] * len(edges))
+        margins = self._margins.get(node, [ZERO] * len(edges))
         return [edge for edge, margin in zip(edges, margins) if not margin]
 
     def _play(self, valuation: Valuation) -> bytes:
@@ -116,20 +112,22 @@ class Splitter:
                         pending.append(target)
         return bytes(taken)
 
-    def _against_endless(self) -> Iterator[Any]:
+    def _against_endless(self) -> Iterator[Utility]:
         """The margins between going round for ever and playing on."""
         graph = self.graph
-        for node, edges in self._circling().items():
-            worth = self.chain.endless(node)
-            if worth is None or (graph.players and node in self._margins):
+        for node, edges in self._end_components().items():
+            payoff = self.chain.endless(node)
+            if payoff is None or (graph.players and node in self._margins):
                 raise refusal(graph, node, _ENDLESS)
             for edge in edges:
                 reward, scale = graph.rewards[graph.step[edge]], graph.scales[graph.step[edge]]
-                if self.chain.endless(graph.target[edge]) != worth or reward + worth * scale != worth:
+                if self.chain.endless(graph.target[edge]) != payoff or reward + payoff * scale != payoff:
                     raise refusal(graph, node, _ENDLESS)
-            yield from (value - share for value, share in zip(shares(self.chain.values[node]), shares(worth)))
+            yield from (
+                finite(value) - finite(share) for value, share in zip(shares(self.chain.values[node]), shares(payoff))
+            )
 
-    def _circling(self) -> dict[int, list[int]]:
+    def _end_components(self) -> dict[int, list[int]]:
         """The nodes and edges on which play can stay for ever, undiscounted, with nobody giving anything up."""
         graph, chain = self.graph, self.chain
         whole = [scale in (1, -1) for scale in graph.scales]
@@ -144,35 +142,12 @@ class Splitter:
                     inner[node] = edges
             if inner == kept:
                 break
-            kept = self._trapped(inner)
-            group = self._groups(kept)
+            trapped = trap(
+                {node: [graph.target[e] for e in edges] for node, edges in inner.items()}, graph.aim.__getitem__
+            )
+            kept = {node: [edge for edge in inner[node] if graph.target[edge] in trapped] for node in trapped}
+            group = {node: number for number, loop in enumerate(loops(trapped)) for node in loop}
         return kept
-
-    def _trapped(self, kept: dict[int, list[int]]) -> dict[int, list[int]]:
-        """Drop the edges that leave these nodes, and then each node that cannot be sure to stay among the rest."""
-        sources: dict[int, list[tuple[int, int]]] = {}
-        for node, edges in kept.items():
-            for edge in edges:
-                sources.setdefault(self.graph.target[edge], []).append((node, edge))
-        gone = [target for target in sources if target not in kept]
-        while gone:
-            for node, edge in sources.get(gone.pop(), ()):
-                if node in kept:
-                    kept[node].remove(edge)
-                    if not (kept[node] and self.graph.aim[node]):
-                        del kept[node]
-                        gone.append(node)
-        return kept
-
-    def _groups(self, kept: dict[int, list[int]]) -> dict[int, int]:
-        """For each node on a loop of these edges, a number for its loop."""
-        nodes, first, targets = list(kept), array("i", [0]), array("i")
-        places = {node: place for place, node in enumerate(nodes)}
-        for edges in kept.values():
-            targets.extend(places.get(self.graph.target[edge], -1) for edge in edges)
-            first.append(len(targets))
-        order, loops = components(first, targets) if kept else (first, [])
-        return {nodes[place]: start for start, stop in loops for place in order[start:stop]}
 
 
 _ENDLESS = (

@@ -1,22 +1,21 @@
 """A graph whose numbers are functions of a symbol: where it is a game, and which game it is at a point."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
 
-from parlour.base.errors import RulesError, UnsolvedError
+from parlour.base.errors import LimitError, RulesError, UnsolvedError
 from parlour.base.progress import Progress, silent
-from parlour.exact.algebraic import Point, between
+from parlour.exact.algebraic import Point, between, roots_between
 from parlour.exact.digits import shortened
 from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import rational
-from parlour.exact.roots import roots_between
-from parlour.exact.values import Payoffs, Utility, shares
+from parlour.exact.values import Payoffs, Utility, finite, shares
 from parlour.rules.brief import brief
 from parlour.rules.graph import Graph
-from parlour.rules.symbols import direction, pinned
+from parlour.rules.symbols import NAMES_READ, direction, pinned
 from parlour.rules.weights import whole_weights
 from parlour.solver.turn_based.strategy import PureStrategy
 from parlour.solver.turn_based.valuation import Valuation, evaluate, require_finite
@@ -30,7 +29,7 @@ class Family:
 
     def __init__(self, graph: Graph, name: str, max_states: int) -> None:
         self.graph, self.name, self.max_states = graph, name, max_states
-        kinds: dict[Any, int] = {}
+        kinds: dict[tuple[int, ...] | None, int] = {}
         self.kind = [kinds.setdefault(odds, len(kinds)) for odds in graph.odds]
         """For each node, the place of its weights in `odds`."""
         self.odds = list(kinds)
@@ -38,10 +37,10 @@ class Family:
 
     def domain(self) -> list[tuple[Point, Point]]:
         """The open intervals on which weights are positive, discounts are between 0 and 1, and payoffs are finite."""
-        positive = [weight for odds in self.odds for weight in odds or ()]
+        positive: list[object] = [weight for odds in self.odds for weight in odds or ()]
         for scale in _functions(self.graph.scales):
             positive += [scale * direction(scale), 1 - scale * direction(scale)]
-        intervals = [(-math.inf, math.inf)]
+        intervals: list[tuple[Point, Point]] = [(-math.inf, math.inf)]
         for function in _functions(positive):
             split = _cut(_cut(intervals, function.numerator), function.denominator)
             intervals = [interval for interval in split if function(between(*interval)) > 0]
@@ -54,12 +53,16 @@ class Family:
             intervals = _cut(intervals, function.denominator)
         return intervals
 
+    def too_large(self, problem: str) -> LimitError:
+        return LimitError(f"{problem} Make the game smaller, or sweep over values of {self.name}.")
+
     def solved_at(self, point: Fraction, progress: Progress = silent) -> Valuation:
         """The ordinary solution at a point of the domain."""
         graph = self.graph
         with pinned(self.name, point):
             odds = [weights and tuple(whole_weights(weights, list(weights))) for weights in self.odds]
-        rewards, scales = ([worth_at(worth, point) for worth in worths] for worths in (graph.rewards, graph.scales))
+        rewards = [evaluated(reward, point) for reward in graph.rewards]
+        scales = [finite(evaluated(scale, point)) for scale in graph.scales]
         ordinary = replace(graph, odds=[odds[kind] for kind in self.kind], rewards=rewards, scales=scales)
         try:
             valuation = evaluate(ordinary, progress)
@@ -77,16 +80,37 @@ class Family:
         return strategy
 
 
-def worth_at(worth: Utility, point: Fraction) -> Utility:
-    if isinstance(worth, Payoffs):
-        return Payoffs([worth_at(share, point) for share in worth])
-    return rational(worth(point)) if isinstance(worth, RationalFunction) else worth
+def evaluated(value: Utility, point: Fraction) -> Utility:
+    if isinstance(value, Payoffs):
+        return Payoffs([evaluated(share, point) for share in value])
+    return rational(value(point)) if isinstance(value, RationalFunction) else value
 
 
-def _functions(numbers: list[Any]) -> list[RationalFunction]:
+def _functions(numbers: Iterable[object]) -> list[RationalFunction]:
     return list(dict.fromkeys(number for number in numbers if isinstance(number, RationalFunction)))
 
 
 def _cut(intervals: list[tuple[Point, Point]], coefficients: tuple[int, ...]) -> list[tuple[Point, Point]]:
     """The intervals, split at the roots of a polynomial."""
     return [part for low, high in intervals for part in pairwise([low, *roots_between(coefficients, low, high), high])]
+
+
+def has_symbol(graph: Graph) -> bool:
+    """Whether the start, the odds or the payoffs hold a symbol."""
+    return next(symbol_names(graph), None) is not None
+
+
+def symbol_names(graph: Graph) -> Iterator[str]:
+    yield from _within([graph.states[0], graph.homes[0].settings])
+    if NAMES_READ:
+        yield from _within(odds for odds in graph.odds if odds and not isinstance(odds[0], int))
+        yield from _within([*graph.rewards, *graph.scales, *(game.endless for game, _ in graph.tables)])
+
+
+def _within(things: Iterable[object]) -> Iterator[str]:
+    for thing in things:
+        if type(thing) is RationalFunction:
+            if thing.degree:
+                yield thing.variable
+        elif isinstance(thing, tuple | frozenset | dict):
+            yield from _within(thing.values() if isinstance(thing, dict) else thing)

@@ -1,24 +1,33 @@
 """The solution of a game whose odds are left as a symbol."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from itertools import pairwise
+from typing import Any, TypeVar
 
 from parlour.base.display import Displayed
-from parlour.base.errors import InputError
+from parlour.base.errors import InputError, UnsolvedError
+from parlour.base.progress import Progress
 from parlour.base.status import Status
 from parlour.exact.algebraic import Point
-from parlour.exact.piecewise import outside, point_text, read_point
-from parlour.exact.values import Number
+from parlour.exact.functions import RationalFunction
+from parlour.exact.numbers import fraction
+from parlour.exact.piecewise import Piecewise, joined, outside, point_text, read_point
+from parlour.exact.values import Number, Utility, finite, shares
 from parlour.rules.brief import brief
+from parlour.rules.exploration import explore
+from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
 from parlour.rules.symbols import pinned
 from parlour.solver.cursor import StateCursor, as_key
 from parlour.solver.decisions import best_moves, first_decisions, next_decision
 from parlour.solver.solution import Solution
-from parlour.solver.symbolic.family import Family
+from parlour.solver.symbolic.cells import Cell, Splitter
+from parlour.solver.symbolic.family import Family, evaluated, symbol_names
+
+_Function = TypeVar("_Function")
 
 
 @dataclass(frozen=True)
@@ -37,7 +46,7 @@ class Piece(Displayed):
 
     low: Point
     high: Point
-    value: Any
+    value: RationalFunction | tuple[RationalFunction, ...]
     """A `RationalFunction`, or a tuple with one for each player."""
     _samples: tuple[Fraction, ...]
     """One for each stretch on which the best moves are the same everywhere, even off the line of best play."""
@@ -105,7 +114,73 @@ class SymbolicSolution(Solution):
         return _best(self._family, point, position, so_far)
 
 
-def _best(family: Family, point: Fraction, position: Position | None, so_far: Sequence[object]) -> tuple[Any, ...]:
+def _best(family: Family, point: Fraction, position: Position | None, so_far: Sequence[object]) -> tuple[object, ...]:
     strategy = family.strategy_at(point)
     with pinned(family.name, point):
         return best_moves(next_decision(StateCursor(strategy, strategy.settle(position)), so_far))
+
+
+def solve_symbolic(start: Position, graph: Graph, max_states: int, progress: Progress) -> SymbolicSolution:
+    """Split the domain into cells, and merge into one piece those that best play from the start cannot tell apart."""
+    names = list(dict.fromkeys(symbol_names(graph)))
+    _refuse_unsupported(names, start, graph, max_states, progress)
+    family = Family(graph, names[0], max_states)
+    domain, splitter = family.domain(), Splitter(family, progress)
+    runs: list[list[Cell]] = []
+    points: dict[Fraction, Utility] = {}
+    for interval in domain:
+        cells = splitter.split(*interval)
+        runs.append(cells[:1])
+        for before, cell in pairwise(cells):
+            same, point = before.value == cell.value and before.play == cell.play, cell.low
+            if isinstance(point, Fraction):  # a tie there can change the others' payoffs, at that point alone
+                points[point] = family.solved_at(point, progress).value(0)
+                same = same and points[point] == evaluated(cell.value, point)
+            if not same:
+                runs.append([])
+            runs[-1].append(cell)
+
+    def shaped(functions: Sequence[_Function]) -> _Function | tuple[_Function, ...]:
+        return tuple(functions) if graph.players else functions[0]
+
+    zero = RationalFunction([0], variable=family.name)
+    rows = [(run[0].low, run[-1].high, [_as_function(share, zero) for share in shares(run[0].value)]) for run in runs]
+    value = [
+        joined(
+            [(low, high, functions[player]) for low, high, functions in rows],
+            {point: fraction(finite(shares(payoff)[player])) for point, payoff in points.items()},
+        )
+        for player in range(graph.players or 1)
+    ]
+    value = [_confined(function, domain) for function in value]
+    pieces = tuple(
+        Piece(low, high, shaped(functions), tuple(cell.sample for cell in run), family)
+        for (low, high, functions), run in zip(rows, runs)
+    )
+    looped = bool(splitter.chain.loops)
+    return SymbolicSolution(start, shaped(value), len(graph.states), family.name, tuple(domain), pieces, looped, family)
+
+
+def _confined(value: RationalFunction | Piecewise, domain: list[tuple[Point, Point]]) -> RationalFunction | Piecewise:
+    """Split any part that spans a hole in the domain. The game's value can jump there."""
+    if not isinstance(value, Piecewise):
+        return value
+    parts = ((max(low, start), min(high, stop), f) for low, high, f in value.parts for start, stop in domain)
+    return replace(value, parts=tuple(part for part in parts if part[0] < part[1]))
+
+
+def _as_function(share: Utility, zero: RationalFunction) -> RationalFunction:
+    return share if isinstance(share, RationalFunction) and share.degree else zero + finite(share)
+
+
+def _refuse_unsupported(names: list[str], start: Position, graph: Graph, max_states: int, progress: Progress) -> None:
+    if len(names) > 1:
+        with pinned(names[0]):  # explore again, to be stopped at the line that uses another
+            explore(start, max_states, progress)
+        raise InputError(f"Only one symbol can be used at a time, not {names[0]} and {names[1]}.")
+    advice = f"Give {names[0]} a number, or sweep over its values."
+    if graph.hidden or graph.simultaneous:
+        kind = "hidden information (`sees`)" if graph.hidden else "simultaneous moves (`together`)"
+        raise UnsolvedError(f"A game with {kind} cannot be solved with a symbol. {advice}")
+    if any(isinstance(share, RationalFunction) for game, _ in graph.tables for share in shares(game.endless)):
+        raise UnsolvedError(f"`endless` cannot hold a symbol. {advice}")

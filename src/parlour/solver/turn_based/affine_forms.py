@@ -1,14 +1,15 @@
 # mypy: disable-error-code="untyped-decorator, valid-type, no-any-return, type-arg"
-"""Kernel: a node of a loop, under a fixed strategy, as a sum of multiples of values that are known or lie beyond it.
+"""Kernel: a node of a loop, under a fixed strategy, as an affine form in the values that are known or lie beyond it.
 
 The multiples are short numbers, so the long ones are touched only a few times for each loop.
 """
 
-from typing import Any
+from array import array
 
 import cython
 
 from parlour.exact.numbers import ONE, ZERO
+from parlour.rules.graph import Graph
 
 CONSTANT = -1
 MOST_CUTS = 16
@@ -17,8 +18,8 @@ MOST_CUTS = 16
 @cython.final
 @cython.auto_pickle(False)
 @cython.cclass
-class Forms:
-    """A form maps nodes, and `CONSTANT`, to their multiples. No strategies can keep play in the loops it is given."""
+class AffineForms:
+    """A form maps nodes, and `CONSTANT`, to their coefficients. No strategies can keep play in the loops it is given."""
 
     values: list
     odds: list
@@ -31,7 +32,7 @@ class Forms:
     played: cython.int[:]
     loop_of: cython.int[:]
 
-    def __init__(self, graph: Any, values: list, played: Any, loop_of: Any) -> None:
+    def __init__(self, graph: Graph, values: list, played: array, loop_of: array) -> None:
         self.values, self.played, self.loop_of = values, played, loop_of
         self.first, self.target, self.step, self.aim = graph.first, graph.target, graph.step, graph.aim
         self.odds, self.rewards, self.scales = graph.odds, graph.rewards, graph.scales
@@ -45,8 +46,8 @@ class Forms:
         forms = {cut: self.flow(cut, nodes, inner) for cut in [start, *sorted(cuts - {start})]}
         while True:
             cut, form = forms.popitem()
-            stretch = 1 / (ONE - form.pop(cut, ZERO))
-            form = {node: share * stretch for node, share in form.items() if share}
+            scale = 1 / (ONE - form.pop(cut, ZERO))
+            form = {node: share * scale for node, share in form.items() if share}
             if not forms:
                 return form
             for other in forms.values():

@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from parlour.exact.markov import Numbering
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.values import Infinite, Utility
+from parlour.exact.values import Infinite, Utility, finite, shares
 from parlour.rules.graph import Graph
 
 
@@ -14,7 +15,7 @@ from parlour.rules.graph import Graph
 class Arena:
     """Edge e is worth `reward[e] + factor[e] *` the value of `target[e]`. An exit has target -1 and factor 0.
 
-    Values are measured from the worth of endless play, so that here it is always 0.
+    Values are measured from the payoff of endless play, so that here it is always 0.
     """
 
     side: list[int] = field(default_factory=list)
@@ -26,6 +27,7 @@ class Arena:
     chance: list[Rational] = field(default_factory=list)
     reward: list[Rational] = field(default_factory=list)
     factor: list[Rational] = field(default_factory=list)
+    _unbounded: dict[int, list[int]] = field(default_factory=dict)
 
     def edges(self, node: int) -> range:
         return range(self.first[node], self.first[node + 1])
@@ -35,6 +37,22 @@ class Arena:
         self.chance.append(chance)
         self.reward.append(reward)
         self.factor.append(factor)
+
+    def add_exit(self, chance: Rational, payoff: Utility) -> None:
+        if isinstance(payoff, Infinite):
+            self._unbounded.setdefault(payoff.sign, []).append(len(self.target))
+            self.add_edge(-1, chance, ZERO, ONE)
+        else:
+            self.add_edge(-1, chance, finite(payoff), ZERO)
+
+    def close(self) -> None:
+        """After the last node, add those that pay for ever, which stand for infinite values beyond the loop."""
+        for sign, edges in self._unbounded.items():
+            sink = len(self.side)
+            for edge in edges:
+                self.target[edge] = sink
+            self.add_edge(sink, ONE, ONE * sign, ONE)
+            self.end_node(0, True)
 
     def end_node(self, side: int, declared: bool) -> None:
         self.side.append(side)
@@ -53,7 +71,7 @@ class Loop:
 
     graph: Graph
     nodes: Sequence[int]
-    worth: Callable[[int], Utility]
+    edge_value: Callable[[int], Utility]
     """What an edge is worth, given a value for its target."""
     endless: Callable[[int], Utility | None]
     """What endless play is worth at a node."""
@@ -69,7 +87,7 @@ class Loop:
         return any(graph.scales[step] < 0 for step in steps)
 
 
-class View:
+class LoopArena:
     """The arena of a loop for one player's payoff, with some choices fixed, and the way back to the graph.
 
     Where the opponent takes over, a node is entered once for each seat that it is reached in: as n or as ~n.
@@ -79,20 +97,17 @@ class View:
     def __init__(self, loop: Loop, player: int | None = None, fixed: Mapping[int, int] | None = None) -> None:
         self.loop, self.player, self.fixed = loop, player, fixed or {}
         self.arena = Arena()
-        self.seated = [loop.nodes[0]] if loop.swaps_seats else list(loop.nodes)
-        self._places = {node: place for place, node in enumerate(self.seated)}
-        self._endless = {node: self._share(worth) for node in loop.nodes if (worth := loop.endless(node)) is not None}
-        self._unbounded: list[tuple[int, Infinite]] = []
+        self._places = Numbering(loop.nodes[0])
+        self.seated = self._places.met
+        for node in () if loop.swaps_seats else loop.nodes:
+            self._places.of(node)
+        self._endless = {node: self._share(payoff) for node in loop.nodes if (payoff := loop.endless(node)) is not None}
         for seated in self.seated:  # the list grows as new seats are met
             self._add(seated)
-        for edge, infinite in self._unbounded:
-            # A node that pays for ever stands for an infinite value beyond the loop.
-            self.arena.target[edge] = sink = len(self.arena.side)
-            self.arena.add_edge(sink, ONE, ONE * infinite.sign, ONE)
-            self.arena.end_node(0, True)
+        self.arena.close()
 
-    def _share(self, worth: Utility) -> Utility:
-        return worth if self.player is None else worth[self.player]
+    def _share(self, payoff: Utility) -> Rational:
+        return finite(payoff if self.player is None else shares(payoff)[self.player])
 
     def _add(self, seated: int) -> None:
         graph, arena, members, endless = self.loop.graph, self.arena, self.loop.members, self._endless
@@ -110,27 +125,20 @@ class View:
                 reward = self._share(graph.rewards[step])
                 if endless:
                     reward = reward + scale * endless.get(target, ZERO) - base
-                place = self._place(target if (scale > 0) == (sign > 0) else ~target)
-                arena.add_edge(place, chance, reward if sign > 0 else -reward, scale if scale > 0 else -scale)
-            elif isinstance(worth := self._share(self.loop.worth(edge)), Infinite):
-                self._unbounded.append((len(arena.target), worth * sign))
-                arena.add_edge(-1, chance, ZERO, ONE)
+                place = self._places.of(target if (scale > 0) == (sign > 0) else ~target)
+                arena.add_edge(place, chance, reward if sign > 0 else -reward, abs(scale))
             else:
-                arena.add_edge(-1, chance, worth - base if sign > 0 else base - worth, ZERO)
+                payoff = self.loop.edge_value(edge)
+                payoff = payoff if self.player is None else shares(payoff)[self.player]
+                arena.add_exit(chance, payoff + -base if sign > 0 else -payoff + base)
         arena.end_node(side, node in endless)
-
-    def _place(self, seated: int) -> int:
-        place = self._places.setdefault(seated, len(self.seated))
-        if place == len(self.seated):
-            self.seated.append(seated)
-        return place
 
     def node(self, place: int) -> int:
         return max(self.seated[place], ~self.seated[place])
 
     def place(self, node: int) -> int:
         """Where a node stands in the arena. Of two seats, always the maximiser's: their strategies must not mix."""
-        seats = [self._places[seated] for seated in (node, ~node) if seated in self._places]
+        seats = [self._places.numbers[seated] for seated in (node, ~node) if seated in self._places.numbers]
         return seats[0] if len(seats) == 1 else max(seats, key=self.arena.side.__getitem__)
 
     def value(self, place: int, measured: Utility) -> Utility:

@@ -8,11 +8,12 @@ values are then the one fixed point of a contraction, which lies in any box that
 
 from array import array
 from math import inf, nextafter
-from typing import Any
 
 import cython
 
 from parlour.base.progress import allow_interrupt
+from parlour.exact.numbers import Rational
+from parlour.rules.graph import Graph
 
 _ULP = cython.declare(cython.double, 2.0**-52)
 _TINY = cython.declare(cython.double, 1e-200)  # covers underflow, while sizes stay under _HUGE
@@ -44,7 +45,7 @@ class Enclosure:
     size: cython.double  # the largest value of the last sweep
     work: cython.longlong
 
-    def __init__(self, graph: Any, played: Any) -> None:
+    def __init__(self, graph: Graph, played: array) -> None:
         node: cython.int
         edge: cython.int
         nodes = len(graph.owner)
@@ -66,7 +67,7 @@ class Enclosure:
                 else:
                     self.chance[edge] = weights[edge - self.first[node]] / total
 
-    def pin(self, node: cython.int, value: Any) -> None:
+    def pin(self, node: cython.int, value: Rational) -> None:
         """Take an exact value."""
         if abs(value) > _HUGE:
             raise OverflowError
@@ -204,7 +205,7 @@ class Enclosure:
         return 0
 
     @cython.cfunc
-    def children_first(self, members: cython.int[::1]) -> Any:
+    def children_first(self, members: cython.int[::1]) -> array:
         """The loop's nodes as a depth-first walk finishes them, so that one sweep carries news round the loop."""
         at: cython.int
         result = array("i", [0]) * len(members)
@@ -233,7 +234,10 @@ class Enclosure:
     @cython.cfunc
     @cython.exceptval(-1)
     def must_leave(self, nodes: cython.int[::1]) -> cython.bint:
-        """Whether play has a chance to leave from every node, whatever is chosen. A discount counts as one."""
+        """Whether play has a chance to leave from every node, whatever is chosen. A discount counts as one.
+
+        This is an attractor found by sweeps. `Attractor`, in Python, would take longer than all the rest of the kernel.
+        """
         at: cython.int
         edge: cython.int
         staying: cython.int = len(nodes)

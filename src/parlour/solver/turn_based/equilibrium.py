@@ -6,7 +6,7 @@ from itertools import islice, product
 from math import prod
 
 from parlour.base.errors import UnsolvedError
-from parlour.exact.values import Infinite, Payoffs, Utility
+from parlour.exact.values import Infinite, Payoffs, Utility, shares
 from parlour.solver.turn_based.arena import Loop
 from parlour.solver.turn_based.loops import LoopSolution, refusal, solve_loop
 
@@ -20,7 +20,7 @@ ROUNDS = 50
 
 def find_equilibrium(loop: Loop) -> LoopSolution:
     """An equilibrium from every node of the loop. The edge played is the first of each node's best."""
-    search = _Search(loop)
+    search = _EquilibriumSearch(loop)
     if len(search.nodes_of) == 2:
         with suppress(UnsolvedError):
             if solution := search.constant_sum():
@@ -45,7 +45,7 @@ def find_equilibrium(loop: Loop) -> LoopSolution:
     )
 
 
-class _Search:
+class _EquilibriumSearch:
     def __init__(self, loop: Loop) -> None:
         self.loop, self.graph = loop, loop.graph
         self.options = {n: edges for n in loop.nodes if self.graph.aim[n] and len(edges := self.graph.edges(n)) > 1}
@@ -107,7 +107,7 @@ class _Search:
     def solution(self, profile: Profile, replies: dict[int, LoopSolution]) -> LoopSolution:
         players = range(self.graph.players)
         columns = [(replies.get(player) or solve_loop(self.loop, player, profile)).values for player in players]
-        values = {node: Payoffs([column[node] for column in columns]) for node in self.loop.nodes}
+        values: dict[int, Utility] = {node: Payoffs([column[node] for column in columns]) for node in self.loop.nodes}
         stalls = {edge for reply in replies.values() for edge in reply.stalls} - set(profile.values())
         return LoopSolution(values, {node: [edge] for node, edge in profile.items()}, stalls)
 
@@ -121,17 +121,13 @@ class _Search:
             return None
         found = self.solution(profile, replies)
         for node in self.options:
-            sums = {self._sum(self._worth(edge, found.values), one, other) for edge in self.options[node]}
-            if len(sums) > 1:
+            ends = [shares(self._edge_value(edge, found.values)) for edge in self.options[node]]
+            if len({None if isinstance(end[one], Infinite) else end[one] + end[other] for end in ends}) > 1:
                 return None
         return LoopSolution(found.values, found.best, minimax.stalls)
 
-    def _worth(self, edge: int, values: dict[int, Utility]) -> Utility:
+    def _edge_value(self, edge: int, values: dict[int, Utility]) -> Utility:
         step, target = self.graph.step[edge], self.graph.target[edge]
         if target not in values:
-            return self.loop.worth(edge)
+            return self.loop.edge_value(edge)
         return self.graph.rewards[step] + values[target] * self.graph.scales[step]
-
-    @staticmethod
-    def _sum(worth: Payoffs, one: int, other: int) -> Utility:
-        return None if isinstance(worth[one], Infinite) else worth[one] + worth[other]

@@ -2,12 +2,14 @@
 # cython: wraparound=False, initializedcheck=False
 """Kernel: backward induction over the nodes that lie on no loop."""
 
+from array import array
 from time import monotonic
-from typing import Any
 
 import cython
 
 from parlour.base.progress import BEAT
+from parlour.exact.values import Utility
+from parlour.rules.graph import Graph
 
 
 @cython.final
@@ -29,7 +31,7 @@ class Induction:
     order: cython.int[:]
     aim: cython.schar[:]
 
-    def __init__(self, graph: Any, order: Any, values: list, played: Any) -> None:
+    def __init__(self, graph: Graph, order: array, values: list, played: array) -> None:
         self.order, self.values, self.played, self.players = order, values, played, graph.players
         self.owner, self.first, self.target, self.step = graph.owner, graph.first, graph.target, graph.step
         self.aim, self.odds, self.rewards = graph.aim, graph.odds, graph.rewards
@@ -46,17 +48,17 @@ class Induction:
         return stop
 
     @cython.ccall
-    def value(self, node: cython.int) -> Any:
+    def value(self, node: cython.int) -> None:
         """Value one node, once its targets have values."""
         self.node = node
         self.values[node] = self.decide(node) if self.aim[node] else self.average(node)
 
-    def worth(self, edge: cython.int) -> Any:
+    def edge_value(self, edge: cython.int) -> Utility:
         """What an edge is worth, once its target has a value."""
         return self.along(edge)
 
     @cython.cfunc
-    def along(self, edge: cython.int) -> Any:
+    def along(self, edge: cython.int) -> Utility:
         step: cython.int = self.step[edge]
         if self.target[edge] < 0:
             return self.rewards[step]
@@ -67,7 +69,7 @@ class Induction:
         return self.rewards[step] + (value if scale is None else value * scale)
 
     @cython.cfunc
-    def average(self, node: cython.int) -> Any:
+    def average(self, node: cython.int) -> Utility:
         begin: cython.int = self.first[node]
         count: cython.int = self.first[node + 1] - begin
         i: cython.int
@@ -88,14 +90,14 @@ class Induction:
         return total / weight
 
     @cython.cfunc
-    def decide(self, node: cython.int) -> Any:
+    def decide(self, node: cython.int) -> Utility:
         high: cython.bint = self.aim[node] > 0
         edge: cython.int
         best = mark = None
         for edge in range(self.first[node], self.first[node + 1]):
-            worth = self.along(edge)
-            share = worth[self.owner[node]] if self.players else worth
+            option = self.along(edge)
+            share = option[self.owner[node]] if self.players else option  # type: ignore[index]
             if best is None or (share > mark if high else share < mark):
-                best, mark = worth, share
+                best, mark = option, share
                 self.played[node] = edge
         return best

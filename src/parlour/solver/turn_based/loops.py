@@ -6,24 +6,24 @@ from dataclasses import dataclass
 from parlour.base.errors import UnsolvedError
 from parlour.exact.values import Payoffs, Utility
 from parlour.rules.brief import brief, call_text
+from parlour.rules.games import Game
 from parlour.rules.graph import Graph
 from parlour.rules.mistakes import mistake
-from parlour.rules.positions import Position
-from parlour.solver.turn_based.arena import Loop, View
-from parlour.solver.turn_based.stalling import Flaw, UnsettledError
+from parlour.solver.turn_based.arena import Loop, LoopArena
+from parlour.solver.turn_based.stalling import Cause, NoLoopValueError
 from parlour.solver.turn_based.strategy_improvement import solve_arena
 
 _PROBLEMS = {
-    Flaw.UNDECLARED: (
+    Cause.UNDECLARED: (
         "Play can go round this loop for ever at no cost, and the rules do not say what that is worth:\n    {loop}\n"
         "Say it with `@game(endless=v)` on each function in the loop, where v is the payoff of a draw."
     ),
-    Flaw.SWINGS: (
+    Cause.OSCILLATES: (
         "Play can go round this loop for ever, and its total never settles on one value:\n    {loop}\n"
         "Discount the loop or end it. If the opponent takes over in it, `endless` must mean the same from both seats: "
         "0 with `-f(...)`, and 1/2 with `1 - f(...)`."
     ),
-    Flaw.UNDEFINED: (
+    Cause.UNDEFINED: (
         "The value is undefined: from here play may gain an infinite amount, and may lose an infinite amount. "
         "Discount the loops that never end, or end them."
     ),
@@ -41,25 +41,25 @@ class LoopSolution:
 
 def solve_loop(loop: Loop, player: int | None = None, fixed: Mapping[int, int] | None = None) -> LoopSolution:
     """Solve for the single payoff, or for one player's with everyone against them, bar the choices `fixed`."""
-    view = View(loop, player, fixed)
+    view = LoopArena(loop, player, fixed)
     try:
-        proof = solve_arena(view.arena)
-    except UnsettledError as error:
-        raise unsolved(loop.graph, error.flaw, list(map(view.node, error.cycle))) from None
+        solved = solve_arena(view.arena)
+    except NoLoopValueError as error:
+        raise unsolved(loop.graph, error.cause, list(map(view.node, error.cycle))) from None
     solution = LoopSolution({}, {}, set())
     for node in loop.nodes:
         place = view.place(node)
-        solution.values[node] = view.value(place, proof.values[place])
-        if place in proof.best:
+        solution.values[node] = view.value(place, solved.values[place])
+        if place in solved.best:
             shift = loop.graph.first[node] - view.arena.first[place]
-            solution.best[node] = [edge + shift for edge in proof.best[place]]
-            if proof.stalls:
-                solution.stalls.update(edge + shift for edge in view.arena.edges(place) if edge in proof.stalls)
+            solution.best[node] = [edge + shift for edge in solved.best[place]]
+            if solved.stalls:
+                solution.stalls.update(edge + shift for edge in view.arena.edges(place) if edge in solved.stalls)
     return solution
 
 
-def unsolved(graph: Graph, flaw: Flaw, cycle: list[int]) -> UnsolvedError:
-    problem = _PROBLEMS[flaw].format(loop=loop_text(graph, cycle))
+def unsolved(graph: Graph, cause: Cause, cycle: list[int]) -> UnsolvedError:
+    problem = _PROBLEMS[cause].format(loop=loop_text(graph, cycle))
     if graph.has_key():
         problem += " If the game has no such loop, `key` merges positions that differ."
     return refusal(graph, min(cycle), problem)
@@ -83,33 +83,32 @@ def loop_text(graph: Graph, cycle: Iterable[int]) -> str:
     return " -> ".join(calls)
 
 
-def endless_worths(graph: Graph) -> Callable[[int], Utility | None]:
+def endless_payoffs(graph: Graph) -> Callable[[int], Utility | None]:
     """What endless play is worth at each node.
 
-    A function that does not say takes the worth that all the others agree on, unless a change of seats between two
-    functions leaves it unclear whose worth that is.
+    A function that does not say takes the payoff that all the others agree on, unless a change of seats between two
+    functions leaves it unclear whose payoff that is.
     """
-    worths = {table.game: _endless(graph, table.game) for table in graph.tables.values()}
-    declared = set(worths.values()) - {None}
+    payoffs = {table.game: _endless(graph, table.game) for table in graph.tables.values()}
+    declared = set(payoffs.values()) - {None}
     if not declared:
         return lambda node: None
-    if len(declared) == 1 and None in worths.values():
+    if len(declared) == 1 and None in payoffs.values():
         (shared,) = declared
         if graph.players or all(reward / 2 == shared for reward in _handovers(graph)):
-            worths = dict.fromkeys(worths, shared)
-    return lambda node: worths[graph.homes[graph.holder(node)].game]
+            payoffs = dict.fromkeys(payoffs, shared)
+    return lambda node: payoffs[graph.homes[graph.holder(node)].game]
 
 
-def _endless(graph: Graph, game: Utility) -> Utility | None:
-    worth = game.endless
-    if worth is not None and graph.players and not isinstance(worth, Payoffs):
-        return Payoffs([worth] * graph.players)
-    if isinstance(worth, Payoffs) and len(worth) != graph.players:
+def _endless(graph: Graph, game: Game) -> Utility | None:
+    payoff = game.endless
+    if payoff is not None and graph.players and not isinstance(payoff, Payoffs):
+        return Payoffs([payoff] * graph.players)
+    if isinstance(payoff, Payoffs) and len(payoff) != graph.players:
         number = next(number for number, home in enumerate(graph.homes) if home.game is game)
-        position: Position = graph.position(number)
         wanted = f"{graph.players} numbers, one for each player" if graph.players else "a single number"
-        raise mistake(f"`endless` is {brief(worth)}, but a payoff in this game is {wanted}.", position)
-    return worth
+        raise mistake(f"`endless` is {brief(payoff)}, but a payoff in this game is {wanted}.", graph.position(number))
+    return payoff
 
 
 def _handovers(graph: Graph) -> Iterable[Utility]:

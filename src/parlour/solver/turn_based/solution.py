@@ -17,6 +17,8 @@ from parlour.solver.turn_based.ties import Outcomes, tie_outcomes
 
 @dataclass(frozen=True, eq=False, repr=False)
 class TurnBasedSolution(StationarySolution):
+    """Perfect play in a game in which players move in turn, and see everything."""
+
     _strategy: PureStrategy
 
     _kind = "a game in which players move in turn and see everything"

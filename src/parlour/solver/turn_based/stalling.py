@@ -5,52 +5,44 @@ never collects it. Each side must be able, by best moves alone, either to leave 
 no less than it was promised.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
-from itertools import count
 
-from parlour.exact.components import components
-from parlour.exact.linear import flatten
+from parlour.exact.graphs import Attractor, Successors, loops, shortest_cycle, trap
 from parlour.exact.numbers import Rational
 from parlour.solver.turn_based.arena import Arena
 
-Edges = dict[int, list[int]]
-"""Some nodes of an arena, each with the edges that best play may take."""
 
-
-class Flaw(Enum):
+class Cause(Enum):
     """Why a loop has no value."""
 
     UNDECLARED = auto()
     """It can go on for ever, and the rules do not say what that is worth."""
-    SWINGS = auto()
+    OSCILLATES = auto()
     """It can go on for ever with a total that never settles."""
     UNDEFINED = auto()
     """It may lead to an infinite gain, and may lead to an infinite loss."""
 
 
-class UnsettledError(Exception):
-    def __init__(self, flaw: Flaw, cycle: list[int]) -> None:
-        self.flaw, self.cycle = flaw, cycle
+class NoLoopValueError(Exception):
+    def __init__(self, cause: Cause, cycle: list[int]) -> None:
+        self.cause, self.cycle = cause, cycle
 
 
-def stalling_edges(arena: Arena, best: Edges, values: Sequence[Rational]) -> set[int]:
+def stalling_edges(arena: Arena, best: dict[int, list[int]], values: Sequence[Rational]) -> set[int]:
     """The best edges that a side must not keep taking. With these left out, any choice of best edges is optimal."""
+    # A discount counts as a chance of leaving.
+    onward = [target if factor == 1 else -1 for target, factor in zip(arena.target, arena.factor)]
     stalls: set[int] = set()
-    for region in _regions(arena, best):
-        restless = {node for node in region if not arena.declared[node] or _is_gamble(arena, node, values)}
+    for region in _end_components(arena, {node: [onward[edge] for edge in edges] for node, edges in best.items()}):
+        unsettled = {node for node in region if not arena.declared[node] or _is_gamble(arena, node, values)}
         for side in (1, -1):
-            unsafe = restless | {node for node in region if side * values[node] > 0}
-            if not unsafe:
-                continue
-            ranks = _Escape(arena, region, side, unsafe)
-            if trap := region.keys() - ranks.rank.keys():
-                cycle = _cycle(arena, {node: region[node] for node in sorted(trap)}, unsafe)
-                declared = all(arena.declared[node] for node in cycle)
-                raise UnsettledError(Flaw.SWINGS if declared else Flaw.UNDECLARED, cycle)
-            mine = (node for node in region if arena.side[node] == side)
-            stalls.update(edge for node in mine for edge in region[node] if not ranks.progresses(node, edge))
+            if unsafe := unsettled | {node for node in region if side * values[node] > 0}:
+                rank, safe = _ranks(arena, region, side, unsafe)
+                for node in (node for node in region if arena.side[node] == side):
+                    # A move makes progress if it leaves, falls in rank, or stays within a safe trap.
+                    highest = rank[node] if node in safe else rank[node] - 1
+                    stalls.update(e for e in best[node] if onward[e] in region and rank[onward[e]] > highest)
     return stalls
 
 
@@ -60,47 +52,7 @@ def _is_gamble(arena: Arena, node: int, values: Sequence[Rational]) -> bool:
     return any(arena.reward[edge] + arena.onward(edge, values) != values[node] for edge in edges)
 
 
-def _stays(arena: Arena, edge: int, nodes: Edges | set[int]) -> bool:
-    """Whether an edge keeps play among these nodes. A discount counts as a chance of leaving."""
-    return arena.target[edge] in nodes and arena.factor[edge] == 1
-
-
-def _incoming(arena: Arena, region: Edges) -> dict[int, list[int]]:
-    """For each node, the source of every edge that stays in the region and leads to it."""
-    sources = defaultdict(list)
-    for node, edges in region.items():
-        for edge in edges:
-            if _stays(arena, edge, region):
-                sources[arena.target[edge]].append(node)
-    return sources
-
-
-def _kept(arena: Arena, region: Edges, sides: tuple[int, ...]) -> Edges:
-    """The largest part of a region in which these sides can keep play for ever, whatever the rest do."""
-    spare = {}
-    for node, edges in region.items():
-        staying = sum(_stays(arena, edge, region) for edge in edges)
-        spare[node] = staying if arena.side[node] in sides else int(staying == len(edges))
-    lost = [node for node in region if not spare[node]]
-    sources = _incoming(arena, region)
-    for node in lost:
-        for source in sources[node]:
-            spare[source] -= 1
-            if not spare[source]:
-                lost.append(source)
-    return {node: edges for node, edges in region.items() if spare[node] > 0}
-
-
-def _loops(arena: Arena, region: Edges) -> list[Edges]:
-    """The strongly connected parts of a region, each after those it leads to."""
-    nodes = list(region)
-    place = {node: i for i, node in enumerate(nodes)}
-    rows = ([place[arena.target[edge]] for edge in region[node] if _stays(arena, edge, region)] for node in nodes)
-    order, spans = components(*flatten(rows))
-    return [{nodes[i]: region[nodes[i]] for i in order[start:stop]} for start, stop in spans]
-
-
-def _regions(arena: Arena, best: Edges) -> Iterable[Edges]:
+def _end_components(arena: Arena, best: Successors) -> Iterable[Successors]:
     """Disjoint regions, such that any play that goes on for ever ends up within one.
 
     Splitting to the end gives the maximal end components, but can take quadratic time. Stopping early is as sound,
@@ -109,67 +61,28 @@ def _regions(arena: Arena, best: Edges) -> Iterable[Edges]:
     pending = [(best, 8 + 20_000 // (len(best) + 1))]
     while pending:
         region, splits = pending.pop()
-        kept = _kept(arena, region, (1, -1))
-        for part in _loops(arena, kept) if kept else []:
+        for part in loops(trap(region, arena.side.__getitem__)):
             if len(part) == len(region) or not splits:
                 yield part
             else:
                 pending.append((part, splits - 1))
 
 
-class _Escape:
-    """Ranks a region's nodes by how soon one side can force a chance of leaving it, or of reaching a haven.
+def _ranks(arena: Arena, region: Successors, side: int, unsafe: set[int]) -> tuple[dict[int, int], set[int]]:
+    """Rank a region's nodes by how soon one side can force a chance of leaving it, or of reaching a safe trap.
 
-    A haven is a set of safe nodes where the side can keep play, unless the opponent moves it to a lower rank.
+    That is a set of safe nodes where the side can keep play, unless the opponent moves it to a lower rank. Return the
+    ranks and the nodes of those traps, or raise if the side can do neither from some node.
     """
-
-    def __init__(self, arena: Arena, region: Edges, side: int, unsafe: set[int]) -> None:
-        self.arena, self.region = arena, region
-        self.rank: dict[int, int] = {}
-        self.havens: set[int] = set()
-        sources = _incoming(arena, region)
-        # The opponent's nodes wait for all their edges, and the others for one.
-        waiting = {}
-        for node, edges in region.items():
-            staying = sum(_stays(arena, edge, region) for edge in edges)
-            waiting[node] = staying if arena.side[node] == -side else int(staying == len(edges))
-        level = [node for node in region if not waiting[node]]
-        for rank in count():
-            if not level:
-                open_nodes = [node for node in region if node not in self.rank]
-                left = set(open_nodes)
-                safe = {n: [e for e in region[n] if _stays(arena, e, left)] for n in open_nodes if n not in unsafe}
-                level = list(_kept(arena, safe, (side,)))
-                if not level:
-                    return
-                self.havens.add(rank)
-            self.rank.update(dict.fromkeys(level, rank))
-            reached = [source for node in level for source in sources[node] if source not in self.rank]
-            level = []
-            for source in reached:
-                waiting[source] -= 1
-                if not waiting[source]:
-                    level.append(source)
-
-    def progresses(self, node: int, edge: int) -> bool:
-        if not _stays(self.arena, edge, self.region):
-            return True
-        here, there = self.rank[node], self.rank[self.arena.target[edge]]
-        return there < here or (there == here and here in self.havens)
-
-
-def _cycle(arena: Arena, trap: Edges, unsafe: set[int]) -> list[int]:
-    """A short cycle through an unsafe node of a trap, to show the user."""
-    part = _loops(arena, trap)[0]
-    start = min(unsafe & part.keys(), key=lambda node: (arena.declared[node], node))
-    parents: dict[int, int] = {}
-    queue = [start]
-    for node in queue:
-        for edge in part[node]:
-            if _stays(arena, edge, part) and arena.target[edge] not in parents:
-                parents[arena.target[edge]] = node
-                queue.append(arena.target[edge])
-    cycle = [parents[start]]
-    while cycle[-1] != start:
-        cycle.append(parents[cycle[-1]])
-    return cycle[::-1]
+    attractor, safe = Attractor(region, lambda node: arena.side[node] == -side), set[int]()
+    while rest := {node: targets for node, targets in region.items() if node not in attractor.rank}:
+        within = {node: [target for target in rest[node] if target in rest] for node in rest if node not in unsafe}
+        if not (kept := trap(within, lambda node: arena.side[node] == side)):
+            # Show the user a short cycle through an unsafe node.
+            part = loops(dict(sorted(rest.items())))[0]
+            cycle = shortest_cycle(part, min(unsafe & part.keys(), key=lambda node: (arena.declared[node], node)))
+            declared = all(arena.declared[node] for node in cycle)
+            raise NoLoopValueError(Cause.OSCILLATES if declared else Cause.UNDECLARED, cycle)
+        safe.update(kept)
+        attractor.add(kept)
+    return attractor.rank, safe

@@ -16,8 +16,7 @@ from parlour.rules.positions import Position
 from parlour.rules.recorder import CHANCE
 from parlour.rules.trees import Fork, Leaf, expand
 from parlour.solver.strategy import Analysis, Strategy, identical
-from parlour.solver.turn_based.on_demand import OnDemand
-from parlour.solver.turn_based.valuation import Valuation, evaluate
+from parlour.solver.turn_based.valuation import OnDemand, Valuation, evaluate
 
 MANY_NODES = 100_000
 """With so many, and loops, an exact value can take seconds."""
@@ -98,7 +97,7 @@ class PureAnalysis(Analysis):
         valuation, found = self._valuation, {}
         for fork, node in self._nodes.items():
             value, edges = valuation.values[node], valuation.graph.edges(node)
-            values, best = list(map(valuation.worth, edges)), []
+            values, best = list(map(valuation.edge_value, edges)), []
             if fork.owner >= 0:
                 stalls = [edge in valuation.stalls for edge in edges]
                 best = self._best_of(fork, values, stalls, [edge == valuation.played[node] for edge in edges])

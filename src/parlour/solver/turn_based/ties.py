@@ -3,8 +3,9 @@
 from itertools import product
 
 from parlour.base.errors import LimitError
-from parlour.exact.values import Infinite, Payoffs, Utility
-from parlour.solver.turn_based.loops import endless_worths
+from parlour.exact.numbers import Rational
+from parlour.exact.values import Infinite, Utility, shares
+from parlour.solver.turn_based.loops import endless_payoffs
 from parlour.solver.turn_based.valuation import Valuation
 
 MOST_OUTCOMES = 100_000
@@ -17,12 +18,12 @@ Outcomes = frozenset[Utility] | None
 
 def tie_outcomes(valuation: Valuation) -> Outcomes:
     """The payoffs that some way of breaking ties leads to. A player may break a tie by what has happened so far."""
-    graph, endless = valuation.graph, endless_worths(valuation.graph)
+    graph, endless = valuation.graph, endless_payoffs(valuation.graph)
     several: dict[int, Outcomes] = {}  # only the nodes that have more than their one value
 
     def along(edge: int) -> Outcomes:
         if graph.target[edge] not in several:
-            return frozenset([valuation.worth(edge)])
+            return frozenset([valuation.edge_value(edge)])
         step, beyond = graph.step[edge], several[graph.target[edge]]
         if beyond is None or not step:
             return beyond
@@ -45,14 +46,11 @@ def tie_outcomes(valuation: Valuation) -> Outcomes:
         value, forever = valuation.values[node], endless(node)
         if not graph.aim[node] or forever is None or forever == value:
             return False
-        if (
-            graph.players == 2
-            and not any(isinstance(x, Infinite) for x in value)
-            and forever[0] + forever[1] == value[0] + value[1]
-        ):
+        now, later = shares(value), shares(forever)
+        if len(now) == 2 and not any(isinstance(x, Infinite) for x in now) and now[0] + now[1] == later[0] + later[1]:
             return False
         others = (edge for edge in graph.edges(node) if edge != valuation.played[node] and edge not in valuation.stalls)
-        return any(graph.target[edge] in loop and valuation.worth(edge) == value for edge in others)
+        return any(graph.target[edge] in loop and valuation.edge_value(edge) == value for edge in others)
 
     done, size = 0, len(valuation.order)
     for start, stop in [*valuation.loops, (size, size)]:
@@ -67,16 +65,18 @@ def tie_outcomes(valuation: Valuation) -> Outcomes:
     return several.get(graph.roots[0], frozenset([valuation.value(0)]))
 
 
-def _chosen(branches: list[frozenset[Payoffs]], player: int, aim: int) -> Outcomes:
+def _chosen(branches: list[frozenset[Utility]], player: int, aim: int) -> Outcomes:
     """A move's outcome can come about if every other move can be met with one that is no better for the mover."""
-    threat = max(min(payoffs[player] * aim for payoffs in branch) for branch in branches)
-    found = frozenset(payoffs for branch in branches for payoffs in branch if not payoffs[player] * aim < threat)
+    threat = max(min(shares(payoffs)[player] * aim for payoffs in branch) for branch in branches)
+    found = frozenset(
+        payoffs for branch in branches for payoffs in branch if not shares(payoffs)[player] * aim < threat
+    )
     if len(found) > MOST_OUTCOMES:
         raise LimitError(f"Ties allow more than {MOST_OUTCOMES:,} outcomes, the most that can be listed.")
     return found
 
 
-def _averaged(branches: list[frozenset[Payoffs]], chances: list[Utility]) -> Outcomes:
+def _averaged(branches: list[frozenset[Utility]], chances: list[Rational]) -> Outcomes:
     totals = frozenset(payoffs * chances[0] for payoffs in branches[0])
     for branch, chance in zip(branches[1:], chances[1:]):
         if len(totals) * len(branch) > MOST_WITH_CHANCE:

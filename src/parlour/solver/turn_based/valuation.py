@@ -1,20 +1,167 @@
 """Valuing a whole graph, one strongly connected component at a time."""
 
 from array import array
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from fractions import Fraction
+from threading import RLock
+from typing import Any
+
+from gmpy2 import divexact, lcm, mpq
 
 from parlour.base.errors import UnsolvedError
-from parlour.base.progress import Progress, silent
+from parlour.base.progress import Monitor, Progress, silent
+from parlour.exact.components import components
 from parlour.exact.numbers import ONE, Rational
-from parlour.exact.values import Infinite, Utility, shares
+from parlour.exact.values import Infinite, OppositeInfinitiesError, Utility, shares
 from parlour.rules.graph import Graph
-from parlour.solver.turn_based.loops import loop_text, refusal
-from parlour.solver.turn_based.on_demand import OnDemand
-from parlour.solver.turn_based.stages import Stages
+from parlour.solver.turn_based.affine_forms import CONSTANT, AffineForms
+from parlour.solver.turn_based.arena import Loop
+from parlour.solver.turn_based.enclosure import Enclosure
+from parlour.solver.turn_based.equilibrium import find_equilibrium
+from parlour.solver.turn_based.induction import Induction
+from parlour.solver.turn_based.loops import endless_payoffs, loop_text, refusal, solve_loop, unsolved
+from parlour.solver.turn_based.stalling import Cause
 
 MANY_LOOPED = 500
 """With so many nodes on loops, intervals prove the choices and exact values are found on demand."""
+MOST_FORMS = 64
+"""A loop that is asked about more often than this is solved whole."""
+LARGE_LOOP = 1000
+
+
+class ComponentSolver:
+    """Solves a graph's strongly connected components exactly, each after those that it leads to.
+
+    It fills in `values`, `played` and `stalls`, which `Valuation` describes.
+    """
+
+    def __init__(self, graph: Graph, progress: Progress) -> None:
+        self.graph = graph
+        self.order, self.loops = components(graph.first, graph.target)
+        self.values: list[Any] = [None] * len(self.order)
+        """A `Utility` for each node, or None until it is solved."""
+        self.played = graph.first[: len(self.order)]
+        self.stalls: set[int] = set()
+        self.induction = Induction(graph, self.order, self.values, self.played)
+        self._endless = endless_payoffs(graph)
+        self.monitor = Monitor(progress, "The exact values outgrow the free memory, after {done:,} of them.")
+
+    def solve_all(self) -> None:
+        done, size = 0, len(self.order)
+        for start, stop in [*self.loops, (size, size)]:
+            while done < start:
+                try:
+                    done = self.induction.run(done, start)
+                except OppositeInfinitiesError:
+                    raise unsolved(self.graph, Cause.UNDEFINED, [self.induction.node]) from None
+                self.monitor("Solving", done, size)
+            if stop - start > LARGE_LOOP:
+                self.monitor.progress("Solving", done, size)
+            if start < stop:
+                self.solve_loop(start, stop)
+                self.monitor("Solving", stop, size)
+            done = stop
+
+    def solve_loop(self, start: int, stop: int) -> None:
+        """Solve `order[start:stop]`, once all that it leads to has a value."""
+        loop = Loop(self.graph, self.order[start:stop], self.induction.edge_value, self._endless)
+        solution = find_equilibrium(loop) if self.graph.players else solve_loop(loop)
+        for node, edges in solution.best.items():
+            self.played[node] = edges[0]
+        self.stalls.update(solution.stalls)
+        for node, value in solution.values.items():
+            self.values[node] = value
+
+
+class OnDemand:
+    """Exact values on demand, for large games with loops, where a long number at every node would not fit.
+
+    It reads like a list of values. Reading a node's value also makes final what is played there.
+    Intervals prove most choices at the start. Where they overlap, or cannot be found, exact values decide.
+    It raises `OverflowError` for a game with values that are infinite, or too large for floats.
+    """
+
+    def __init__(self, solver: ComponentSolver) -> None:
+        self._solver, self._known, self._lock = solver, solver.values, RLock()
+        graph, order, size = solver.graph, solver.order, len(solver.order)
+        self._loop_of = array("i", [-1]) * size
+        self._asked = Counter[int]()
+        self._enclosure = enclosure = Enclosure(graph, solver.played)
+        self._forms = AffineForms(graph, solver.values, solver.played, self._loop_of)
+        done, unsure = 0, memoryview(enclosure.unsure)
+        for loop, (start, stop) in enumerate(solver.loops):
+            solver.monitor("Enclosing", done, size)
+            enclosure.chain(order[done:start])
+            done, nodes = stop, order[start:stop]
+            for node in nodes:
+                self._loop_of[node] = loop
+            if not enclosure.loop(nodes):
+                self._asked[loop] = MOST_FORMS
+                self._demand(nodes[0])
+                for node in nodes:
+                    if isinstance(self._known[node], Infinite):
+                        raise OverflowError
+                    enclosure.pin(node, self._known[node])
+            elif any(map(unsure.__getitem__, nodes)):
+                self._asked[loop] = MOST_FORMS
+        enclosure.chain(order[done:])
+
+    def interval(self, node: int) -> tuple[Fraction, Fraction]:
+        return Fraction(self._enclosure.low[node]), Fraction(self._enclosure.high[node])
+
+    def __getitem__(self, node: int) -> Utility:
+        if self._known[node] is None:
+            with self._lock:
+                self._demand(node)
+        value: Utility = self._known[node]
+        return value
+
+    def edge_value(self, edge: int) -> Utility:
+        if (target := self._solver.graph.target[edge]) >= 0:
+            self[target]
+        value: Utility = self._solver.induction.edge_value(edge)
+        return value
+
+    def _demand(self, wanted: int) -> None:
+        known, finished = self._known, 0
+        pending: list[tuple[int, Callable[[], None] | None]] = [(wanted, None)]
+        while pending:
+            node, finish = pending.pop()
+            if finish is not None:
+                finish()
+                finished += 1
+            elif known[node] is None:
+                needs, finish = self._plan(node)
+                pending.append((node, finish))
+                pending.extend((need, None) for need in needs if need >= 0 and known[need] is None)
+            self._solver.monitor("Solving", finished, None)
+
+    def _plan(self, node: int) -> tuple[Iterable[int], Callable[[], None]]:
+        """The values that a node's own needs, and how to work it out once they are known."""
+        solver, graph, known, loop = self._solver, self._solver.graph, self._known, self._loop_of[node]
+        if loop < 0 and graph.aim[node] and not self._enclosure.unsure[node]:
+            edge = solver.played[node]
+            return [graph.target[edge]], lambda: known.__setitem__(node, solver.induction.edge_value(edge))
+        if loop < 0:
+            return graph.target[graph.first[node] : graph.first[node + 1]], lambda: solver.induction.value(node)
+        self._asked[loop] += 1
+        if self._asked[loop] <= MOST_FORMS and (form := self._forms.form(node)) is not None:
+            return form, lambda: known.__setitem__(node, _combined(form, known))
+        start, stop = solver.loops[loop]
+        targets = {graph.target[edge] for member in solver.order[start:stop] for edge in graph.edges(member)}
+        exits = [target for target in targets if target >= 0 and self._loop_of[target] != loop]
+        return exits, lambda: solver.solve_loop(start, stop)
+
+
+def _combined(form: dict[int, Rational], values: list[Rational]) -> Rational:
+    """The sum over one denominator, which spares a long gcd for each term."""
+    terms = [(share, ONE if node == CONSTANT else values[node]) for node, share in form.items()]
+    long = lcm(*(value.denominator for _, value in terms))
+    short = lcm(*(share.denominator for share, _ in terms))
+    tops = (value.numerator * (divexact(long, value.denominator) * (share * short).numerator) for share, value in terms)
+    return mpq(sum(tops), long * short)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -27,12 +174,12 @@ class Valuation:
     """Read a node's value first: that may settle a close choice."""
     stalls: set[int]
     """Edges worth as much as the best, which could put off collecting it for ever."""
-    worth: Callable[[int], Utility]
+    edge_value: Callable[[int], Utility]
     """What an edge is worth."""
     order: "array[int]"
     """The nodes, each after all that it leads to, bar its own loop."""
     loops: list[tuple[int, int]]
-    """The span of each loop in `order`."""
+    """The start and stop of each loop in `order`."""
 
     def value(self, number: int) -> Utility:
         """The value of a position."""
@@ -51,21 +198,21 @@ def evaluate(graph: Graph, progress: Progress, exact: bool = True) -> Valuation:
     if graph.hidden or graph.simultaneous:
         name = "hidden information (`sees`)" if graph.hidden else "simultaneous moves (`together`)"
         raise UnsolvedError(f"This cannot be done for a game with {name}.")
-    stages = Stages(graph, progress)
-    values: list[Utility] | OnDemand = stages.values
-    if not graph.players and (not exact or sum(stop - start for start, stop in stages.loops) >= MANY_LOOPED):
+    solver = ComponentSolver(graph, progress)
+    values: list[Utility] | OnDemand = solver.values
+    if not graph.players and (not exact or sum(stop - start for start, stop in solver.loops) >= MANY_LOOPED):
         try:
-            values = OnDemand(stages)
+            values = OnDemand(solver)
             if exact:
                 values[graph.roots[0]]  # now, while progress is shown
         except OverflowError:
-            stages = Stages(graph, progress)
-            values = stages.values
+            solver = ComponentSolver(graph, progress)
+            values = solver.values
     if isinstance(values, list):
-        stages.solve_all()
-    stages.progress = silent  # later questions outlive the caller's progress bar
-    worth = stages.induction.worth if isinstance(values, list) else values.worth
-    return Valuation(graph, values, stages.played, stages.stalls, worth, stages.order, stages.loops)
+        solver.solve_all()
+    solver.monitor.progress = silent  # later questions outlive the caller's progress bar
+    edge_value = solver.induction.edge_value if isinstance(values, list) else values.edge_value
+    return Valuation(graph, values, solver.played, solver.stalls, edge_value, solver.order, solver.loops)
 
 
 def require_finite(valuation: Valuation) -> None:
@@ -80,7 +227,9 @@ def _infinite(valuation: Valuation, player: int) -> UnsolvedError:
 
     def onward(node: int) -> list[int]:
         edges = [valuation.played[node]] if graph.aim[node] else graph.edges(node)
-        return [graph.target[edge] for edge in edges if isinstance(shares(valuation.worth(edge))[player], Infinite)]
+        return [
+            graph.target[edge] for edge in edges if isinstance(shares(valuation.edge_value(edge))[player], Infinite)
+        ]
 
     # Nodes come in `order` after all they lead to, so the earliest heads for the loop that never ends.
     rank = {node: place for place, node in enumerate(valuation.order)}

@@ -2,23 +2,23 @@
 """Kernel: guess a strategy for a loop by value iteration in floats. The guess decides nothing; it only saves time."""
 
 from array import array
-from typing import Any
 
 import cython
 
 from parlour.base.progress import allow_interrupt
+from parlour.solver.turn_based.arena import Arena
 
 SWEEPS = 500
 _PATIENCE = cython.declare(cython.double, 1 - 1e-12)  # a slight discount, so that a quicker win looks better
 _SETTLED = cython.declare(cython.double, 1e-15)
 
 
-def guess(arena: Any) -> list[int]:
+def guess(arena: Arena) -> list[int]:
     """An edge for each node of an arena."""
-    guide: Guide = Guide(arena)
-    guide.start()
-    guide.iterate()
-    return guide.strategy()
+    iteration: ValueIteration = ValueIteration(arena)
+    iteration.start()
+    iteration.iterate()
+    return iteration.strategy()
 
 
 def _floats(numbers: list) -> array:
@@ -31,7 +31,7 @@ def _floats(numbers: list) -> array:
 
 @cython.final
 @cython.cclass
-class Guide:
+class ValueIteration:
     size: cython.int
     chosen: cython.int
     first: cython.int[:]
@@ -47,7 +47,7 @@ class Guide:
     last_in: cython.int[:]  # the edges into a node, as a linked list
     previous_in: cython.int[:]
 
-    def __init__(self, arena: Any) -> None:
+    def __init__(self, arena: Arena) -> None:
         node: cython.int
         edge: cython.int
         self.size = size = len(arena.side)
@@ -67,7 +67,7 @@ class Guide:
     def start(self) -> None:
         """Queue the nodes by their distance from an exit. If the loop pays as it goes, value the shortest way out.
 
-        A loop that pays nothing starts from 0, the worth of endless play, or it could settle on a false value.
+        A loop that pays nothing starts from 0, the payoff of endless play, or it could settle on a false value.
         """
         queued: cython.schar[:] = array("b", [0]) * self.size
         pays: cython.bint = False
@@ -132,20 +132,20 @@ class Guide:
         """A node's value, from those of its targets that are known. Its best edge is left in `chosen`."""
         total: cython.double = 0
         mass: cython.double = 0
-        worth: cython.double
+        amount: cython.double
         edge: cython.int
         self.chosen = self.first[node]
         for edge in range(self.first[node], self.first[node + 1]):
-            worth = self.reward[edge]
+            amount = self.reward[edge]
             if self.target[edge] >= 0:
                 if not self.known[self.target[edge]]:
                     continue
-                worth += _PATIENCE * self.factor[edge] * self.value[self.target[edge]]
+                amount += _PATIENCE * self.factor[edge] * self.value[self.target[edge]]
             if not self.side[node]:
-                total += self.chance[edge] * worth
+                total += self.chance[edge] * amount
                 mass += self.chance[edge]
-            elif not mass or self.side[node] * (worth - total) > 0:
-                total, mass, self.chosen = worth, 1, edge
+            elif not mass or self.side[node] * (amount - total) > 0:
+                total, mass, self.chosen = amount, 1, edge
         return total / mass if mass else 0
 
     @cython.cfunc

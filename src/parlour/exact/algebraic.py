@@ -135,8 +135,8 @@ def roots_between(coefficients: Sequence[int], low: Point, high: Point) -> list[
     if whole.degree() < 1:
         return []
     bound = Fraction(2 << (max(map(abs, coefficients)) // abs(int(whole.leading_coefficient()))).bit_length())
-    start, stop = max(enclosure(low)[0], -bound), min(enclosure(high)[1], bound)
-    if start >= stop or not _sign_changes(whole, start := Fraction(start), stop := Fraction(stop)):
+    start, stop = Fraction(max(enclosure(low)[0], -bound)), Fraction(min(enclosure(high)[1], bound))
+    if start >= stop or not _sign_changes(whole, start, stop):
         return []
     roots = [root for factor, _ in whole.factor()[1] for root in _isolated(factor, start, stop)]
     return sorted(root for root in roots if low < root < high)

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import itemgetter
 
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError
@@ -30,7 +31,7 @@ class Piecewise(Displayed):
     def __call__(self, at: Fraction | float) -> Fraction:
         """The value at a number in the domain."""
         point = read_point(at)
-        low, high, function = self.parts[max(0, bisect_right(self.parts, point, key=lambda part: part[0]) - 1)]
+        low, high, function = self.parts[max(0, bisect_right(self.parts, point, key=itemgetter(0)) - 1)]
         if low < point < high:
             return function(point)
         if point in (points := dict(self.points)):

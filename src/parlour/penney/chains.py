@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from parlour.base.errors import LimitError
 from parlour.base.progress import Progress
-from parlour.exact.linear import ChainSystem, Row
+from parlour.exact.linear import Row
+from parlour.exact.markov import ChainSystem
 from parlour.exact.numbers import ONE, ZERO
 from parlour.penney.overlaps import Ending
 from parlour.penney.patterns import MOST_SYMBOLS, Odds, automaton

@@ -14,8 +14,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from parlour.base.progress import Progress, silent
-from parlour.exact.dense import solve_dense
 from parlour.exact.functions import RationalFunction
+from parlour.exact.linear import solve_dense
 from parlour.exact.numbers import ONE, ZERO
 from parlour.penney.patterns import Odds, automaton
 from parlour.penney.weights import Chance

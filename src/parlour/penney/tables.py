@@ -85,7 +85,7 @@ def _chances(field: Field, patterns: Sequence[str], progress: Progress) -> list[
 
 
 def _mixture(chances: list[list[Rational]]) -> tuple[list[Rational], bool]:
-    from parlour.exact.matrix_games import is_only_optimum, solve_matrix
+    from parlour.exact.programs import is_only_optimum, solve_matrix
 
     value, weights, _ = solve_matrix(chances)
     return weights, is_only_optimum(chances, value, weights)

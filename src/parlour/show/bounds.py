@@ -10,7 +10,7 @@ from parlour.exact.digits import decimal
 from parlour.show.solutions import Extras
 from parlour.show.tables import columns
 from parlour.show.values import exact_text, value_json
-from parlour.solver.bounds import Bounds
+from parlour.solver.solution import Bounds
 
 
 def interval_text(interval: tuple[Fraction, Fraction]) -> str:

@@ -53,10 +53,10 @@ from parlour.show.strategies import description_text
 from parlour.show.tables import columns
 from parlour.show.values import exact_text, move_text, value_text
 from parlour.solver import Conformance, Decision, TurnBasedSolution
-from parlour.solver.bounds import Bounds
 from parlour.solver.decisions import Line
 from parlour.solver.hidden.solution import HiddenSolution
 from parlour.solver.simultaneous.solution import MixedSolution
+from parlour.solver.solution import Bounds
 from parlour.solver.symbolic.solution import SymbolicSolution
 
 SMALL = 5_000

@@ -14,7 +14,7 @@ from parlour.policies.policy import Policy
 from parlour.rules.graph import probabilities
 from parlour.rules.recorder import EVERYTHING
 from parlour.solver.cursor import as_key
-from parlour.solver.hidden.histories import STRIDE, Decision, Everything, Node, Profile, Tree, move_worths, pure
+from parlour.solver.hidden.histories import STRIDE, Everything, InformationSet, Node, Profile, Tree, move_values, pure
 from parlour.solver.hidden.sequences import Sequences
 from parlour.solver.hidden.sides import optimise, read_sides
 from parlour.solver.hidden.unfolding import unfold
@@ -65,9 +65,9 @@ class _Ruled:
 
     def __init__(self, whole: Tree, policies: Mapping[int, Policy], progress: Progress) -> None:
         self.policies, self.progress, self.tree = policies, progress, Tree([], [])
-        self.answers: dict[Decision, Answer] = {}
-        self._first_asked: dict[Decision, Node] = {}
-        self._copies: dict[Decision, Decision] = {}
+        self.answers: dict[InformationSet, Answer] = {}
+        self._first_asked: dict[InformationSet, Node] = {}
+        self._copies: dict[InformationSet, InformationSet] = {}
         sources = [whole.nodes[0]]
         self.tree.nodes.append(replace(sources[0]))
         for source, node in zip(sources, self.tree.nodes):  # both grow
@@ -87,13 +87,15 @@ class _Ruled:
             node.decision, node.chances = None, list(answer.values())
             return list(answer)
         if decision not in self._copies:
-            self._copies[decision] = Decision(decision.player, decision.sees, tuple(decision.moves[i] for i in answer))
+            self._copies[decision] = InformationSet(
+                decision.player, decision.sees, tuple(decision.moves[i] for i in answer)
+            )
             self.tree.decisions.append(self._copies[decision])
         node.decision = self._copies[decision]
         node.decision.nodes.append(node)
         return list(answer)
 
-    def _ask(self, decision: Decision, node: Node) -> Answer:
+    def _ask(self, decision: InformationSet, node: Node) -> Answer:
         if (policy := self.policies.get(decision.player)) is None:
             return dict.fromkeys(range(len(decision.moves)))
         answer, first = _answer(policy, decision, node), self._first_asked.setdefault(decision, node)
@@ -105,7 +107,7 @@ class _Ruled:
             raise policy.mistake(problem, node.position, node.so_far)
         return answer
 
-    def solve(self, senses: Mapping[int, int]) -> tuple[Rational, dict[Decision, list[Rational]]]:
+    def solve(self, senses: Mapping[int, int]) -> tuple[Rational, dict[InformationSet, list[Rational]]]:
         """Player 0's value, and the play at each decision of the whole tree that is reached."""
         profile = optimise(self.tree, senses, self.progress)
         played = {}
@@ -114,10 +116,10 @@ class _Ruled:
             if decision in self._copies:
                 weights = dict(zip(weights, profile[self._copies[decision]]))
             played[decision] = [weights.get(index, ZERO) for index in range(len(decision.moves))]
-        return self.tree.worths(profile)[0], played
+        return self.tree.values(profile)[0], played
 
 
-def _answer(policy: Policy, decision: Decision, node: Node) -> Answer:
+def _answer(policy: Policy, decision: InformationSet, node: Node) -> Answer:
     sees = EVERYTHING if isinstance(decision.sees, Everything) else decision.sees
     play = policy.steady(node.position, node.so_far, node.labels, sees)
     indices = [decision.moves.index(as_key(node.labels[index])) for index in play.indices]
@@ -132,10 +134,10 @@ def _mistakes(tree: Tree, profile: Profile, player: int, sense: int) -> tuple[Mi
     """The moves that lose against the others' reply. A player with perfect recall plays their best afterwards."""
     own = Sequences(tree, tree.free(player))
     reach = tree.reach(profile)
-    worths = tree.worths(profile if own.lapses else {**profile, **own.best_reply(profile, sense)[1]})
+    worths = tree.values(profile if own.forgetful else {**profile, **own.best_reply(profile, sense)[1]})
     found: list[Mistake] = []
-    for decision in own.spans:
-        if gains := [sense * worth for worth in move_worths(decision, reach, worths)]:
+    for decision in own.numbers:
+        if gains := [sense * worth for worth in move_values(decision, reach, worths)]:
             node = next(node for node in decision.nodes if reach[node.number])
             visits = sum(reach[node.number] for node in decision.nodes)
             better = decision.moves[gains.index(top := max(gains))]

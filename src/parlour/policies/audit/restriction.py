@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from parlour.base.errors import LimitError
 from parlour.base.progress import Monitor, Progress
 from parlour.exact.components import components
-from parlour.exact.linear import Row, flatten
+from parlour.exact.graphs import flatten
+from parlour.exact.linear import Row
 from parlour.exact.markov import Numbering, add_up, expected_visits
 from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.exact.values import Utility, shares

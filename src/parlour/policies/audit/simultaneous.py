@@ -64,7 +64,7 @@ def _mistakes(ruled: Restricted, worst: MixedValuation, start: Cursor) -> tuple[
     def taken(node: int) -> Iterable[tuple[int, Rational]]:
         edges = ruled.graph.edges(node)
         if ruled.graph.aim[node]:
-            return [(edges[worst.verdicts[node].best[0]], ONE)]
+            return [(edges[worst.solved[node].best[0]], ONE)]
         return zip(edges, ruled.graph.chances(node))
 
     visits, _ = ruled.visits(taken, silent)

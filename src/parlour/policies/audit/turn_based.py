@@ -88,11 +88,11 @@ class _BestReply:
         nodes = free.graph.nodes(free.places.numbers[ruled.places.met[ruled.graph.holder(node)]])
         twin = next(other for other in nodes if other in free.choices and free.choices[other].path == path)
         value, edges = valuation.values[twin], free.graph.edges(twin)
-        tied = [index for index, edge in enumerate(edges) if valuation.worth(edge) == value]
+        tied = [index for index, edge in enumerate(edges) if valuation.edge_value(edge) == value]
         best = [index for index in tied if edges[index] not in valuation.stalls] or tied
         if move in best:
             return None
-        return best[0], abs(_difference(public_number(value), public_number(valuation.worth(edges[move]))))
+        return best[0], abs(_difference(public_number(value), public_number(valuation.edge_value(edges[move]))))
 
 
 class _Lapse(NamedTuple):

@@ -156,7 +156,7 @@ class MixedValuation:
 
     def _floor(self, value: Utility) -> Utility:
         if isinstance(value, Rational) and value.denominator > self._unit.denominator:
-            return value // self._unit * self._unit
+            return self._unit * (value // self._unit)
         return value
 
     def _solve_loop(self, nodes: Sequence[int]) -> None:

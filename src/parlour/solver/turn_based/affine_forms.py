@@ -19,7 +19,7 @@ MOST_CUTS = 16
 @cython.auto_pickle(False)
 @cython.cclass
 class AffineForms:
-    """A form maps nodes, and `CONSTANT`, to their coefficients. No strategies can keep play in the loops it is given."""
+    """A form maps nodes, and `CONSTANT`, to their multiples. No strategies can keep play in the loops it is given."""
 
     values: list
     odds: list

@@ -52,9 +52,10 @@ class Enclosure:
         self.played, self.first, self.target, self.step = played, graph.first, graph.target, graph.step
         self.low, self.high, self.aim = array("d", [0]) * nodes, array("d", [0]) * nodes, graph.aim
         self.unsure, self.state, self.work = bytearray(nodes), bytearray(nodes), 0
-        if max(map(abs, graph.rewards)) > _HUGE:
+        rewards: list = graph.rewards
+        if max(map(abs, rewards)) > _HUGE:
             raise OverflowError
-        self.reward, self.scale = array("d", map(float, graph.rewards)), array("d", map(float, graph.scales))
+        self.reward, self.scale = array("d", map(float, rewards)), array("d", map(float, graph.scales))
         self.discounts = bytearray([abs(scale) < 1 for scale in graph.scales])
         self.chance = array("d", [0]) * len(graph.target)
         odds: list = graph.odds

@@ -4,6 +4,7 @@
 
 from array import array
 from time import monotonic
+from typing import Any
 
 import cython
 
@@ -93,10 +94,11 @@ class Induction:
     def decide(self, node: cython.int) -> Utility:
         high: cython.bint = self.aim[node] > 0
         edge: cython.int
-        best = mark = None
+        best: Any = None
+        mark = None
         for edge in range(self.first[node], self.first[node + 1]):
             option = self.along(edge)
-            share = option[self.owner[node]] if self.players else option  # type: ignore[index]
+            share = option[self.owner[node]] if self.players else option
             if best is None or (share > mark if high else share < mark):
                 best, mark = option, share
                 self.played[node] = edge

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO
 from parlour.base.errors import ParlourError
 
 REPORT_EVERY = 0.1
-_WARM = ["parlour.web.games.views", "matplotlib.figure", "matplotlib.backends.backend_svg", "pygraphviz"]
+_WARM = ["parlour.web.games.views", "matplotlib.figure", "matplotlib.backends.backend_svg", "wasmtime"]
 
 
 class _Line:

@@ -42,7 +42,7 @@ def draw_game(sites: Sites, title: str, reading: str, nodes: int | None, progres
             edges.append(Edge(key, (key, "more"), dashed=True))
     cut = sum(bool(site(key).links) and key not in opened for key in shown)
     notes = _notes([site(key) for key in shown], reading, cut, sum(len(rest) for _, rest in opened.values()))
-    return draw_graph(boxes, edges, title, notes, across=True)
+    return draw_graph(boxes, edges, title, notes)
 
 
 def _choose(

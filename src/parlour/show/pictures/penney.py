@@ -46,7 +46,7 @@ def _draw_replies(table: Table) -> Picture:
         "On the thick cycle, each pattern loses to the next." if cycle else "No cycle has each lose to the next."
     )
     title = f"Best replies, with {_die(table.odds.symbols, table.odds.chances)}"
-    return draw_graph(nodes, edges, title, notes, across=True)
+    return draw_graph(nodes, edges, title, notes)
 
 
 def _draw_odds(table: Table) -> Picture:
@@ -95,7 +95,7 @@ def draw_race(result: Race) -> Picture:
     notes += [f"Tie: {_chance(result.tie, 60)}"] * bool(result.tie)
     notes += [f"Expected draws: {_chance(result.length, 60)}", "A dashed arrow leads to a state met elsewhere."]
     title = f"Race with {_die(result.symbols, result.chances)}"
-    return draw_graph(nodes, list(map(_arrow, parallel.values())), title, "\n".join(notes), across=True)
+    return draw_graph(nodes, list(map(_arrow, parallel.values())), title, "\n".join(notes))
 
 
 def _tree_of(solved: Race) -> trees.Tree:

@@ -1,11 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 KERNELS := $(shell grep -rl --include='*.py' '^import cython' src)
-READY := .venv/.built
+BUILT := .venv/.built
+READY := $(BUILT) .venv/.tools
 
-.PHONY: demo test checks lint bench lock clean
+.PHONY: demo test checks lint docs bench lock clean
 
-demo: $(READY)
+demo: $(BUILT)
 	$(BIN)/parlour solve red_black
 	$(BIN)/parlour solve number_line
 	$(BIN)/parlour solve pig goal=25
@@ -23,28 +24,37 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+docs: $(READY)
+	$(BIN)/mkdocs build --strict
+
 bench: $(READY) .venv/.peers
 	$(BIN)/python benchmarks/run.py $(ONLY)
 
-lock: .venv/.installed
+lock: .venv/.tools
 	$(BIN)/pip install -q uv
 	$(BIN)/uv pip compile -q pyproject.toml --group dev --universal --python-version 3.11 --no-header -o requirements.lock
 	$(BIN)/uv pip compile -q --group peers -c requirements.lock --universal --python-version 3.11 --no-header -o benchmarks/peers.lock
 
 clean:
-	rm -rf .venv build dist src/*.egg-info
+	rm -rf .venv build dist site src/*.egg-info
 	find src -name '*.so' -delete
 
-.venv/.installed: requirements.lock
+# Parlour and what it needs, at the locked versions. The tools for tests and docs come only when they are wanted.
+.venv/.installed: requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Parlour needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -c requirements.lock cython setuptools
+	PARLOUR_NO_KERNELS=1 $(BIN)/pip install -q -c requirements.lock --no-build-isolation -e .
+	touch $@
+
+.venv/.tools: .venv/.installed
 	$(BIN)/pip install -q -r requirements.lock
 	touch $@
 
-.venv/.peers: benchmarks/peers.lock .venv/.installed
+.venv/.peers: benchmarks/peers.lock .venv/.tools
 	$(BIN)/pip install -q -r benchmarks/peers.lock
 	touch $@
 
-$(READY): .venv/.installed pyproject.toml setup.py $(KERNELS)
-	$(BIN)/pip install -q --no-deps --no-build-isolation -e .
+$(BUILT): .venv/.installed setup.py $(KERNELS)
+	$(BIN)/python setup.py -q build_ext --inplace
 	touch $@

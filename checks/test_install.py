@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -32,6 +33,7 @@ def test_install(way, tmp_path):
     run(sys.executable, "-m", "venv", "env", cwd=tmp_path)
     pip, parlour = tmp_path / "env/bin/pip", tmp_path / "env/bin/parlour"
     if way == "wheel":
+        reuse_kernels(tmp_path / "source")
         run(pip, "wheel", "--no-deps", "-w", "wheels", "./source", cwd=tmp_path)
         run(pip, "install", *(tmp_path / "wheels").glob("*.whl"), cwd=tmp_path)
     elif way == "git":
@@ -46,6 +48,14 @@ def test_install(way, tmp_path):
             run(parlour, "draw", "my_game.py", "-o", f"game.{kind}", cwd=tmp_path)
             assert signature in (tmp_path / f"game.{kind}").read_bytes()[:400]
         look_at_the_workbench(parlour, tmp_path)
+
+
+def reuse_kernels(clone):
+    """Hand a clone what `make` has compiled, as if it were up to date. The install from git compiles from nothing."""
+    for made in [*ROOT.glob("build/cython/**/*.c"), *ROOT.glob("build/lib*/**/*.so")]:
+        copy = clone / made.relative_to(ROOT)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(made, copy)
 
 
 def look_at_the_workbench(parlour, folder):

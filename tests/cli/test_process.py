@@ -3,11 +3,11 @@
 import json
 import os
 import pty
+import runpy
 import shutil
 import signal
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -61,6 +61,6 @@ def test_the_kernels_run_uncompiled(tmp_path):
 
 
 def test_every_kernel_is_listed_for_compiling():
-    keys = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["uv"]["cache-keys"]
+    listed = runpy.run_path(str(ROOT / "setup.py"))["KERNELS"]
     kernels = {path for path in (ROOT / "src").rglob("*.py") if "\nimport cython\n" in path.read_text(encoding="utf-8")}
-    assert kernels == {ROOT / key["file"] for key in keys if key["file"].startswith("src/")}
+    assert kernels == {ROOT / kernel for kernel in listed}

@@ -7,7 +7,7 @@ from parlour.base.build import VERSION
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError, ParlourError, RulesError, UnsolvedError
 from parlour.exact.functions import symbol
-from parlour.rules import Position, chance, choose, game, together
+from parlour.rules import Payoff, Position, chance, choose, game, together
 from parlour.solver import Cursor, Solution, certify, check, solve
 
 if TYPE_CHECKING:
@@ -26,6 +26,7 @@ __all__ = [
     "InputError",
     "LimitError",
     "ParlourError",
+    "Payoff",
     "Position",
     "RulesError",
     "Solution",

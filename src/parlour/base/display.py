@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
 
 LONGEST_REPR = 300
 
@@ -18,7 +17,7 @@ class Displayed:
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         if written := vars(cls).get("__repr__"):
-            cls.__repr__ = _kept_short(written)  # type: ignore[method-assign]
+            cls.__repr__ = _kept_short(written)  # type: ignore[assignment, method-assign]
 
 
 def clipped(text: str, width: int = LONGEST_REPR) -> str:
@@ -27,5 +26,5 @@ def clipped(text: str, width: int = LONGEST_REPR) -> str:
     return text if len(text) <= width else f"{text[: width - end - 5]} ... {text[-end:]}"
 
 
-def _kept_short(written: Callable[[Any], str]) -> Callable[[Any], str]:
+def _kept_short(written: Callable[[Displayed], str]) -> Callable[[Displayed], str]:
     return wraps(written)(lambda result: clipped(written(result)))

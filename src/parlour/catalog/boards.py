@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 from parlour.catalog.requirements import require
-from parlour.rules import choose, game
+from parlour.rules import Payoff, choose, game
 
 
 @game
 def number_line(
-    tokens: Sequence[int] = (), *, stacks: int = 10, players: int = 3, worths: Sequence[Any] | None = None
-) -> Any:
+    tokens: Sequence[int] = (), *, stacks: int = 10, players: int = 3, worths: Sequence[Fraction | int] | None = None
+) -> Payoff:
     """Each player places a token on a line of stacks; a stack goes to the nearest, split on a tie.
 
     Point k holds $k, for k up to `stacks`, unless `worths` lists the stacks.
@@ -44,7 +43,7 @@ def up_to_symmetry(board: str) -> str:
 
 
 @game(key=up_to_symmetry)
-def tic_tac_toe(board: str = ".........") -> Any:
+def tic_tac_toe(board: str = ".........") -> Payoff:
     """X and O take turns, and three in a row wins. The value is 1 if X wins, -1 if O does, and 0 for a draw.
 
     The board is read row by row, and its squares are numbered from 0.

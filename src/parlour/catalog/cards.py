@@ -1,14 +1,13 @@
 """Card games."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from parlour.catalog.requirements import require
-from parlour.rules import chance, choose, game
+from parlour.rules import Odds, Payoff, chance, choose, game
 
 
 @game
-def higher_lower(cards: int = 9) -> Any:
+def higher_lower(cards: int = 9) -> Payoff:
     """Call each next card higher or lower. One wrong call loses.
 
     Source: Freddie Simmons, in FiveThirtyEight's Riddler of 17 August 2018.
@@ -19,7 +18,7 @@ def higher_lower(cards: int = 9) -> Any:
 
 
 @game
-def call(below: int, above: int) -> Any:
+def call(below: int, above: int) -> Payoff:
     """`below` and `above` count the unseen cards on each side of the one showing."""
     unseen = below + above
     if not unseen:
@@ -35,7 +34,7 @@ def more_cards(below: int, above: int) -> set[str]:
 
 
 @game
-def giving_cards(top: int = 1, *, cards: int = 10, deck: Sequence[Any] | None = None) -> Any:
+def giving_cards(top: int = 1, *, cards: int = 10, deck: Sequence[Odds] | None = None) -> Payoff:
     """Keep the top card and pass the turn, or give it away and move again. The value is the mover's lead.
 
     The deck runs from 1 to `cards`, unless `deck` lists it from the top.
@@ -57,7 +56,7 @@ def always_keep() -> str:
 
 
 @game
-def red_black(red: int = 26, black: int = 26) -> Any:
+def red_black(red: int = 26, black: int = 26) -> Payoff:
     """Draw from a shuffled deck for as long as you like: red pays 1, black costs 1.
 
     Source: Shepp's urn, in W. M. Boyce, "On a simple optimal stopping problem", Discrete Mathematics 5 (1973).

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 from parlour.catalog.requirements import require
-from parlour.rules import chance, choose, game
+from parlour.rules import Odds, Payoff, chance, choose, game
 
 
 @game
-def duel(order: Sequence[int] | None = None, *, aim: Sequence[Any] = (Fraction(1, 4), Fraction(1, 2), 1)) -> Any:
+def duel(order: Sequence[int] | None = None, *, aim: Sequence[Odds] = (Fraction(1, 4), Fraction(1, 2), 1)) -> Payoff:
     """Players shoot in turn, and one who hits picks who is out. The last one left wins.
 
     `aim` is each player's chance of a hit, and `order` lists those still in, the shooter first.
@@ -29,7 +28,7 @@ def duel(order: Sequence[int] | None = None, *, aim: Sequence[Any] = (Fraction(1
 
 
 @game
-def tennis(mine: int = 0, yours: int = 0, *, p: Any = Fraction(2, 3)) -> Any:
+def tennis(mine: int = 0, yours: int = 0, *, p: Odds = Fraction(2, 3)) -> Payoff:
     """The chance of winning a game of tennis when each point is won with probability p.
 
     Source: P. K. Newton and J. B. Keller, "Probability of winning at tennis. I. Theory and data" (2005).

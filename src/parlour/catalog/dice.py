@@ -1,12 +1,10 @@
 """Dice games."""
 
-from typing import Any
-
-from parlour.rules import chance, choose, game
+from parlour.rules import Payoff, chance, choose, game
 
 
 @game
-def pig(me: int = 0, you: int = 0, turn: int = 0, *, goal: int = 100) -> Any:
+def pig(me: int = 0, you: int = 0, turn: int = 0, *, goal: int = 100) -> Payoff:
     """Roll to add to the turn's total, or hold to bank it; a 1 loses it. First to the goal wins.
 
     Source: T. W. Neller and C. G. M. Presser, "Optimal Play of the Dice Game Pig", The UMAP Journal 25 (2004).
@@ -20,7 +18,7 @@ def pig(me: int = 0, you: int = 0, turn: int = 0, *, goal: int = 100) -> Any:
 
 
 @game(minimize=True)
-def pig_solo(bank: int = 0, turn: int = 0, *, goal: int = 100) -> Any:
+def pig_solo(bank: int = 0, turn: int = 0, *, goal: int = 100) -> Payoff:
     """Reach the goal at Pig in as few turns as you can.
 
     Source: T. W. Neller, "Average Pig Turns", Nifty Assignments (2010), which plays it by a fixed rule.

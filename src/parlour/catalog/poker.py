@@ -1,13 +1,11 @@
 """Games in which each player sees only their own cards."""
 
-from typing import Any
-
 from parlour.catalog.requirements import require
-from parlour.rules import chance, choose, game
+from parlour.rules import Payoff, chance, choose, game
 
 
 @game
-def kuhn(*, cards: int = 3) -> Any:
+def kuhn(*, cards: int = 3) -> Payoff:
     """Poker with one card each, an ante of 1 and one bet of 1. The higher card wins a showdown.
 
     Source: H. W. Kuhn, "Simplified two-person poker", Contributions to the Theory of Games 1 (1950), 97-103.

@@ -1,13 +1,12 @@
 """Sports in which both sides commit at once."""
 
 from fractions import Fraction
-from typing import Any
 
-from parlour.rules import chance, game, together
+from parlour.rules import Odds, Payoff, chance, game, together
 
 
 @game
-def baseball(balls: int = 0, strikes: int = 0, *, p: Any = Fraction(1, 4)) -> Any:
+def baseball(balls: int = 0, strikes: int = 0, *, p: Odds = Fraction(1, 4)) -> Payoff:
     """Batter and pitcher choose at once. A walk scores 1, a home run 4 and a strikeout 0.
 
     A swing at a strike is a home run with probability p.

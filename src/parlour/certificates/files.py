@@ -47,7 +47,7 @@ class Claim(NamedTuple):
 
 class Certificate(NamedTuple):
     start: str
-    arguments: dict[str, Any]
+    arguments: dict[str, object]
     value: Shares
     players: int
     """The length of a payoff, or 0 if it is a single number."""
@@ -96,30 +96,31 @@ def _add_claim(certificate: Certificate, row: dict[str, Any]) -> None:
     certificate.claims[name] = Claim(_typed(row["rules"], str), _shares(row["value"], certificate.players), play)
 
 
-def _mixtures(data: Any) -> list[dict[str, Rational]]:
+def _mixtures(data: object) -> list[dict[str, Rational]]:
     rows, columns = _typed(data, list)
     return [{move: _number(chance) for move, chance in _typed(side, dict).items()} for side in (rows, columns)]
 
 
-def _typed(data: Any, kind: type) -> Any:
+def _typed(data: object, kind: type) -> Any:
     if type(data) is not kind:
         raise TypeError
     return data
 
 
-def _shares(data: Any, players: int) -> Shares:
-    if players and len(_typed(data, list)) != players:
+def _shares(data: object, players: int) -> Shares:
+    numbers = _typed(data, list) if players else [data]
+    if len(numbers) != (players or 1):
         raise ValueError
-    return tuple(map(_number, data if players else [data]))
+    return tuple(map(_number, numbers))
 
 
-def _number(text: Any) -> Rational:
-    if len(_typed(text, str)) > LONGEST_NUMBER or not _NUMBER.fullmatch(text):
+def _number(data: object) -> Rational:
+    if len(text := _typed(data, str)) > LONGEST_NUMBER or not _NUMBER.fullmatch(text):
         raise ValueError
     return mpq(text, 10)
 
 
-def as_data(value: Any) -> Any:
+def as_data(value: Any) -> object:
     """An argument as JSON. It raises `TypeError` for an object of the user's own."""
     kind = type(value)
     if value is None or kind in (bool, str) or (kind is int and value.bit_length() <= 53):
@@ -135,7 +136,7 @@ def as_data(value: Any) -> Any:
     raise TypeError
 
 
-def from_data(data: Any) -> Any:
+def from_data(data: object) -> object:
     match data:
         case None | int() | str():
             return data

@@ -72,7 +72,7 @@ def position_name(position: Position) -> str:
     return f"{position.game.__name__}({', '.join([*map(name_of, position.state), *settings])})"
 
 
-def name_of(thing: Any, depth: int = 0) -> str:
+def name_of(thing: object, depth: int = 0) -> str:
     """Text that equal states share. The proof does not rest on unequal ones having different text."""
     if type(thing) is int and thing.bit_length() < 64:
         return str(thing)
@@ -85,7 +85,7 @@ def name_of(thing: Any, depth: int = 0) -> str:
     return "..." if depth > DEEPEST else _compound_name(thing, depth + 1)
 
 
-def _compound_name(thing: Any, depth: int) -> str:
+def _compound_name(thing: object, depth: int) -> str:
     kind = type(thing)
     if isinstance(thing, tuple | list):
         return "(" + ", ".join([name_of(item, depth) for item in thing]) + ")"

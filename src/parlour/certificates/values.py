@@ -4,8 +4,9 @@ from collections import Counter
 
 from parlour.base.progress import Progress
 from parlour.certificates.files import RejectedError, Shares
-from parlour.certificates.walking import Node, worth
+from parlour.certificates.walking import Node, edge_value
 from parlour.exact.digits import shortened
+from parlour.exact.numbers import ZERO
 
 
 def check_values(trees: list[list[Node]], progress: Progress) -> None:
@@ -26,19 +27,19 @@ def check_values(trees: list[list[Node]], progress: Progress) -> None:
 
 def _fault(tree: list[Node]) -> str | None:
     for node in reversed(tree):
-        worths = list(map(worth, node.edges))
+        values = list(map(edge_value, node.edges))
         if node.played is None:
-            value = tuple(sum(e.chance * share for e, share in zip(node.edges, shares)) for shares in zip(*worths))
+            value = tuple(sum((e.chance * x for e, x in zip(node.edges, shares)), ZERO) for shares in zip(*values))
         else:
-            value = worth(node.played)
-            for edge, other in zip(node.edges, worths):
+            value = edge_value(node.played)
+            for edge, other in zip(node.edges, values):
                 if node.aim * other[node.share] > node.aim * value[node.share]:
                     return (
                         f"The move {node.played.name} is worth {shown(value)}, "
                         f"but {edge.name} is better, at {shown(other)}."
                     )
         for (player, move), reply in (node.replies or {}).items():
-            gain = sum(chance * worth(edge)[0] for chance, edge in reply) - value[0]
+            gain = sum(chance * edge_value(edge)[0] for chance, edge in reply) - value[0]
             if (gain > 0) if player == bool(node.position.game.minimize) else (gain < 0):
                 return f"The mixtures are worth {shown(value)}, but player {player} does better with {move}."
         if node is not tree[0]:

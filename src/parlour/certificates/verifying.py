@@ -4,7 +4,6 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError, RulesError, suggest
@@ -48,7 +47,7 @@ def verify(
     game: Game | Position,
     path: str | os.PathLike[str],
     *,
-    arguments: Mapping[str, Any] | None = None,
+    arguments: Mapping[str, object] | None = None,
     progress: Progress | None = None,
 ) -> Verdict:
     """Check a file from `parlour solve --certificate` by running the rules.
@@ -69,7 +68,7 @@ def verify(
     return Verdict(True, start, shares if certificate.players else shares[0], Status.EXACT, len(certificate.claims))
 
 
-def _start(game: Game, certificate: Certificate, given: Mapping[str, Any]) -> Position:
+def _start(game: Game, certificate: Certificate, given: Mapping[str, object]) -> Position:
     known = game.parameters | game.settings
     for name in given:
         if name not in known:

@@ -1,13 +1,14 @@
 """Run the rules at every real position, and set each beside what the certificate claims for it."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from parlour.base.errors import LimitError, RulesError
 from parlour.base.progress import Progress
 from parlour.certificates.files import Certificate, Claim, RejectedError, Shares
 from parlour.certificates.transcripts import position_name, sides, transcribe
-from parlour.exact.numbers import ONE, ZERO, Rational
+from parlour.exact.numbers import ONE, ZERO, Rational, rational
+from parlour.exact.values import Payoffs, Utility
 from parlour.rules.brief import brief
 from parlour.rules.positions import Position
 from parlour.rules.recorder import EVERYTHING, TOGETHER
@@ -42,13 +43,13 @@ class Node:
     """For `together`: where each player's each move leads, against the other's mixture."""
 
 
-def worth(edge: Edge) -> Shares:
+def edge_value(edge: Edge) -> Shares:
     if edge.target is None:
         return edge.reward
     return tuple([reward + edge.scale * onward for reward, onward in zip(edge.reward, edge.target.value)])
 
 
-def _mixtures(fork: Fork, claimed: Any, position: Position) -> list[list[Rational]]:
+def _mixtures(fork: Fork, claimed: str | list[dict[str, Rational]], position: Position) -> list[list[Rational]]:
     """The chance of each row, and of each column."""
     if isinstance(claimed, str):
         raise RejectedError("The certificate gives one move where two mixtures are needed.", repr(position))
@@ -77,7 +78,7 @@ class Walk:
     def __init__(self, start: Position, certificate: Certificate, progress: Progress) -> None:
         self.players, self._unmet = certificate.players, dict(certificate.claims)
         self._nothing = (ZERO,) * (self.players or 1)
-        self._roots: dict[Any, Node] = {}
+        self._roots: dict[object, Node] = {}
         self._queue: list[tuple[Node, Claim]] = []
         self._several = False
         self.trees: list[list[Node]] = []
@@ -115,7 +116,7 @@ class Walk:
             )
         if len(claim.play) != sum(fork.owner >= 0 or fork.owner == TOGETHER for fork in forks):
             raise RejectedError("The certificate does not give one move for each choice.", repr(position))
-        if isinstance(position.game.endless, tuple):
+        if isinstance(position.game.endless, Payoffs):
             self._shares(position.game.endless, position)
         nodes = {fork: root if fork is forks[-1] else Node(position) for fork in branches}
         moves = iter(claim.play)
@@ -147,10 +148,10 @@ class Walk:
         target = None if leaf.position is None else self._root(leaf.position)
         return self._shares(leaf.reward, position), leaf.scale, target
 
-    def _shares(self, payoff: Any, position: Position) -> Shares:
+    def _shares(self, payoff: Utility, position: Position) -> Shares:
         if isinstance(payoff, tuple) and len(payoff) == self.players:
             self._several = True
-            return tuple(payoff)
+            return payoff
         if isinstance(payoff, tuple) or (payoff and self.players):
             raise RejectedError(_MISFIT, repr(position))
-        return (payoff,) if payoff else self._nothing
+        return (rational(payoff),) if payoff else self._nothing

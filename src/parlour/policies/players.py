@@ -2,12 +2,16 @@
 """Kernel: who settles each fork of a simulated game: seeded chance, a rule, or perfect play."""
 
 from bisect import bisect_right
+from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from random import Random
 from typing import Any
 
 import cython
 
+from parlour.policies.policy import Policy
+from parlour.rules.playing import Playthrough
+from parlour.rules.positions import Position
 from parlour.rules.recorder import EVERYTHING
 
 
@@ -16,21 +20,21 @@ from parlour.rules.recorder import EVERYTHING
 class Player:
     """A policy, with a short cut for the usual rule, which asks only for state and settings and names one move."""
 
-    policy: Any
+    policy: Policy
     names: list | None
-    game: Any
+    game: object
     places: list | None  # for each name, its place in the state, or the name of a setting
 
-    def __init__(self, policy: Any) -> None:
+    def __init__(self, policy: Policy) -> None:
         self.policy, self.names = policy, policy.asks.names if policy.asks.by_position else None
         self.game = self.places = None
 
     @cython.cfunc
-    def move(self, position: Any, moves: Any) -> Any:
+    def move(self, position: Position, moves: Sequence) -> object:
         """The index of the move, or None to leave this to the policy, which also explains any mistake."""
         if position.game is not self.game:
             self.game, state = position.game, list(position.game.parameters)
-            known = self.names is not None and set(self.names) <= {*state, *self.game.settings}
+            known = self.names is not None and set(self.names) <= {*state, *position.game.settings}
             self.places = [state.index(n) if n in state else n for n in self.names or ()] if known else None
         if self.places is None:
             return None
@@ -53,19 +57,19 @@ class Players:
     draws = cython.declare(cython.longlong, visibility="readonly")
     movers = cython.declare(dict, visibility="readonly")  # the policy of each player who has moved
     _seated: dict
-    _policies: Any
-    _everyone: Any
+    _policies: Mapping
+    _everyone: object
     _perfect: Any
-    _bits: Any
+    _bits: Callable
     _path: dict  # what was taken at each depth of the current call
 
-    def __init__(self, policies: Any, everyone: Any, perfect: Any, seed: int) -> None:
+    def __init__(self, policies: Mapping, everyone: object, perfect: Callable | None, seed: int) -> None:
         self._policies, self._everyone, self._perfect = policies, everyone, perfect
         self._bits = Random(seed).getrandbits
         self._path, self._seated, self.movers, self.draws = {}, {}, {}, 0
 
     @cython.ccall
-    def below(self, count: Any) -> Any:
+    def below(self, count: Any) -> object:
         """A uniform whole number, by rejection, so that no float rounds it and every Python draws the same."""
         if count == 1:
             return 0
@@ -75,12 +79,12 @@ class Players:
             drawn = self._bits(width)
         return drawn
 
-    def chance(self, play: Any, outcomes: Any, weights: Any) -> Any:
+    def chance(self, play: Playthrough, outcomes: Sequence, weights: object) -> int:
         index = self.below(_length(outcomes)) if weights is None else self._weighted(weights)
         self._path[len(play.so_far)] = (index, outcomes, weights)
         return index
 
-    def choose(self, play: Any, by: Any, moves: Any, sees: Any) -> Any:
+    def choose(self, play: Playthrough, by: int, moves: Sequence, sees: object) -> int:
         seat = play.seat(by)
         if seat not in self._seated:
             policy = self.movers[seat] = self._policies.get(seat, self._everyone)
@@ -96,19 +100,19 @@ class Players:
         self._path[len(play.so_far)] = (index, moves, None)
         return index
 
-    def together(self, play: Any, moves0: Any, moves1: Any) -> tuple:
+    def together(self, play: Playthrough, moves0: Sequence, moves1: Sequence) -> tuple:
         row, column = self.choose(play, 0, moves0, EVERYTHING), self.choose(play, 1, moves1, EVERYTHING)
         self._path[len(play.so_far)] = ((row, column), moves1, None)
         return row, column
 
     @cython.cfunc
-    def _weighted(self, weights: Any) -> Any:
+    def _weighted(self, weights: Sequence) -> object:
         ends = list(accumulate(weights))
         return bisect_right(ends, 0 if ends[-1] in weights else self.below(ends[-1]))
 
 
 @cython.cfunc
-def _length(outcomes: Any) -> Any:
+def _length(outcomes: Any) -> object:
     try:
         return len(outcomes)
     except OverflowError:  # a huge range

@@ -14,9 +14,9 @@ from parlour.rules.brief import brief
 from parlour.rules.frozen import freeze
 from parlour.rules.games import Game
 from parlour.rules.mistakes import def_line, last_users_line, mistake, problem_in, watching
+from parlour.rules.payoffs import whole_weights
 from parlour.rules.positions import Position
 from parlour.rules.recorder import EVERYTHING
-from parlour.rules.weights import whole_weights
 
 Rule = Callable[..., object]
 _RETURNS = "A rule returns a move, a set of moves, or a mapping from moves to weights."
@@ -113,10 +113,10 @@ class Policy:
         return lines[-1] if lines else None
 
 
-def _code_of(rule: object) -> CodeType | None:
+def _code_of(rule: Rule) -> CodeType | None:
     while isinstance(rule, partial):
         rule = rule.func
-    code: CodeType | None = getattr(inspect.unwrap(rule), "__code__", getattr(rule.__call__, "__code__", None))
+    code: CodeType | None = getattr(inspect.unwrap(rule), "__code__", getattr(type(rule).__call__, "__code__", None))
     return code
 
 

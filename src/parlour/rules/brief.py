@@ -1,10 +1,13 @@
 """Short text for a state, a move or a position."""
 
 import reprlib
-from collections import Counter
-from typing import Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from parlour.exact.digits import shortened
+
+if TYPE_CHECKING:
+    from parlour.rules.games import Game
 
 
 class _Brief(reprlib.Repr):
@@ -14,16 +17,16 @@ class _Brief(reprlib.Repr):
         self.maxtuple = self.maxlist = self.maxset = self.maxfrozenset = self.maxdict = 16
         self.maxstring = self.maxother = 80
 
-    def repr_int(self, x: Any, level: int) -> str:
+    def repr_int(self, x: int, level: int) -> str:
         return shortened(x)
 
-    def repr_frozenset(self, x: Any, level: int) -> str:
-        return self.repr_set(x, level)
+    def repr_frozenset(self, x: frozenset[object], level: int) -> str:
+        return self.repr_set(x, level)  # type: ignore[arg-type]
 
-    def repr_FrozenDict(self, x: Any, level: int) -> str:
+    def repr_FrozenDict(self, x: dict[object, object], level: int) -> str:
         return self.repr_dict(x, level)
 
-    def repr_FrozenCounter(self, x: Counter[Any], level: int) -> str:
+    def repr_FrozenCounter(self, x: dict[object, object], level: int) -> str:
         return f"Counter({self.repr_dict(x, level)})"
 
     repr_Fraction = repr_mpq = repr_mpz = repr_int
@@ -33,7 +36,7 @@ class _Brief(reprlib.Repr):
 brief = _Brief().repr
 
 
-def call_text(game: Any, state: tuple[Any, ...], settings: dict[str, Any] | None = None) -> str:
+def call_text(game: "Game", state: tuple[object, ...], settings: Mapping[str, object] | None = None) -> str:
     """A position as the call that names it."""
     if len(state) > len(game.parameters):
         arguments = list(map(brief, state))

@@ -3,6 +3,7 @@
 """Kernel: number the positions of a game, breadth first, and record each."""
 
 from array import array
+from collections.abc import Callable
 from time import monotonic
 from typing import Any
 
@@ -19,21 +20,21 @@ _freeze = cython.declare(object, freeze)
 
 @cython.final
 @cython.cclass
-class Table:
+class PositionIndex:
     """The positions of one game function under one set of settings."""
 
     game = cython.declare(object, visibility="readonly")
     settings = cython.declare(object, visibility="readonly")
     numbers = cython.declare(dict, visibility="readonly")
-    rules: Any
-    key: Any
+    rules: Callable
+    key: Callable
     called: dict  # the table that each call from here has led to
 
-    def __init__(self, game: Any, settings: Any, key: Any) -> None:
+    def __init__(self, game: Any, settings: object, key: Any) -> None:
         self.game, self.settings, self.key, self.rules = game, settings, key, game.under(settings)
         self.numbers, self.called = {}, {}
 
-    def find(self, state: tuple) -> Any:
+    def find(self, state: tuple) -> object:
         """The number of the position, or None."""
         return self.numbers.get(state if self.key is None else freeze(self.key(*state)))
 
@@ -69,7 +70,7 @@ class Explorer:
         until: cython.double = monotonic() + BEAT
         record = self.recorder.record
         nodes: list = self.recorder.odds
-        table: Table = self.homes[0]
+        table: PositionIndex = self.homes[0]
         if not table.numbers:
             table.numbers[self.identity(table, self.states[0])] = 0
         while done < len(self.states):
@@ -87,9 +88,9 @@ class Explorer:
 
     @cython.cfunc
     @cython.exceptval(-1)
-    def follow(self, table: Table, result: Any) -> cython.int:
+    def follow(self, table: PositionIndex, result: Any) -> cython.int:
         position: cython.int = -1
-        step: Any = 0
+        step: object = 0
         if type(result) is _Position:
             state = result.bare_state
             if state is not None:
@@ -118,8 +119,8 @@ class Explorer:
 
     @cython.cfunc
     @cython.exceptval(-1)
-    def number(self, caller: Table, game: Any, given: Any, state: tuple) -> cython.int:
-        table: Table = caller
+    def number(self, caller: PositionIndex, game: Any, given: object, state: tuple) -> cython.int:
+        table: PositionIndex = caller
         if game is not caller.game or given is not None:
             known = caller.called.get((game, given))
             if known is None:
@@ -135,13 +136,13 @@ class Explorer:
         return number
 
     @cython.cfunc
-    def identity(self, table: Table, state: tuple) -> Any:
+    def identity(self, table: PositionIndex, state: tuple) -> object:
         return state if table.key is None else freeze(table.key(*state))
 
     @cython.cfunc
-    def table(self, game: Any, settings: Any) -> Table:
+    def table(self, game: Any, settings: object) -> PositionIndex:
         if (game, settings) not in self.tables:
-            self.tables[game, settings] = Table(game, settings, game.key if self.keyed else None)
+            self.tables[game, settings] = PositionIndex(game, settings, game.key if self.keyed else None)
         return self.tables[game, settings]
 
     def link(self, owners: array, targets: array) -> tuple:
@@ -158,7 +159,7 @@ class Explorer:
         node: cython.int = 0
         position: cython.int
         wish: cython.int
-        table: Table
+        table: PositionIndex
         for edge in range(len(steps)):
             if target[edge] < 0:
                 leaf = ~target[edge]

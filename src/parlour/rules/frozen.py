@@ -2,7 +2,7 @@
 """Kernel: make a value fit to be part of a position."""
 
 from collections import Counter, deque
-from collections.abc import ItemsView, Iterator, KeysView, Mapping, ValuesView
+from collections.abc import ItemsView, Iterable, Iterator, KeysView, Mapping, ValuesView
 from fractions import Fraction
 from itertools import islice
 from math import isinf
@@ -18,7 +18,7 @@ DEEPEST = cython.declare(cython.int, 100)  # Python's own hashing crashes on tup
 LONGEST = 1_000_000
 
 
-def freeze(value: Any) -> Any:
+def freeze(value: object) -> Any:
     """Lists become tuples, sets and dicts their frozen kinds, and floats fractions. The rest must be hashable."""
     return _freeze(value, 0)
 
@@ -69,5 +69,5 @@ def _freeze(value: Any, depth: cython.int) -> Any:
 
 
 @cython.cfunc
-def _each(values: Any, depth: cython.int) -> list:
+def _each(values: Iterable, depth: cython.int) -> list:
     return [_freeze(item, depth + 1) for item in values]

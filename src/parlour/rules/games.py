@@ -1,12 +1,14 @@
 """The `@game` decorator: a function's parameters, settings and options."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import partial, update_wrapper
-from typing import Any, overload
+from typing import TYPE_CHECKING, Generic, overload
 
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError, ParlourError, RulesError, suggest
+from parlour.exact.functions import RationalFunction
 from parlour.exact.values import Utility
 from parlour.rules.brief import brief
 from parlour.rules.frozen import freeze
@@ -15,23 +17,36 @@ from parlour.rules.mistakes import def_line, file_name
 from parlour.rules.payoffs import read_payoff
 from parlour.rules.positions import Caller, Position
 
-Rules = Callable[..., Any]
+if TYPE_CHECKING:  # the default, so that a bare `Game` is any game, needs Python 3.13 at run time
+    from typing_extensions import ParamSpec
+
+    P = ParamSpec("P", default=...)
+else:
+    from typing import ParamSpec
+
+    P = ParamSpec("P")
+
+Odds = Fraction | float | RationalFunction
+"""A number in the rules, which may be left as a symbol."""
+Payoff = Odds | Sequence[Odds] | Position
+"""What the rules of a game return: player 0's number, one for each player, or a call in which play goes on."""
+Rules = Callable[..., object]
 REQUIRED = inspect.Parameter.empty
 
 
-class Game(Caller, Displayed):
+class Game(Caller, Displayed, Generic[P]):
     """A function under `@game`. Calling it runs nothing and gives a `Position`."""
 
     __name__: str
     __qualname__: str
 
-    def __init__(self, rules: Rules, minimize: bool, endless: Any, key: Rules | None) -> None:
+    def __init__(self, rules: Rules, minimize: bool, endless: object, key: Rules | None) -> None:
         plain = inspect.unwrap(rules) if callable(rules) else rules
         if not inspect.isfunction(plain) or isinstance(rules, Game):
             raise RulesError("@game goes on a plain function, and takes its options by name: @game(minimize=True).")
         update_wrapper(self, rules)
         self.rules, self.code, self.minimize, self.key = rules, plain.__code__, minimize, key
-        self.namespace: dict[str, Any] = plain.__globals__
+        self.namespace: dict[str, object] = plain.__globals__
         signature = inspect.signature(rules).parameters.values()
         self.parameters = {p.name: p.default for p in signature if p.kind <= p.POSITIONAL_OR_KEYWORD}
         self.settings = {p.name: p.default for p in signature if p.kind is p.KEYWORD_ONLY}
@@ -48,7 +63,11 @@ class Game(Caller, Displayed):
         except ParlourError as error:
             raise self._mistake(f"cannot use that value of `endless`. {error}") from None
 
-    def bind(self, state: tuple[Any, ...], named: dict[str, Any]) -> tuple[tuple[Any, ...], FrozenDict | None]:
+    if TYPE_CHECKING:
+
+        def __call__(self, *state: P.args, **named: P.kwargs) -> Position: ...  # type: ignore[override]
+
+    def bind(self, state: tuple[object, ...], named: dict[str, object]) -> tuple[tuple[object, ...], FrozenDict | None]:
         """The frozen state and settings of a call."""
         names = list(self.parameters)
         if len(state) > len(names) and not self._open_ended:
@@ -76,7 +95,7 @@ class Game(Caller, Displayed):
         """The rules as a function of the state alone."""
         return partial(self.rules, **{name: settings[name] for name in self.settings}) if self.settings else self.rules
 
-    def _frozen(self, name: str, value: Any) -> Any:
+    def _frozen(self, name: str, value: object) -> object:
         if value is REQUIRED:
             raise self._mistake(f"needs a value for {name!r}.")
         try:
@@ -95,19 +114,24 @@ class Game(Caller, Displayed):
 
 
 @overload
-def game(rules: Rules, /) -> Game: ...
+def game(rules: Callable[P, object], /) -> Game[P]: ...
 @overload
-def game(*, minimize: bool = False, endless: Any = None, key: Rules | None = None) -> Callable[[Rules], Game]: ...
 def game(
-    rules: Rules | None = None, /, *, minimize: bool = False, endless: Any = None, key: Rules | None = None
+    *, minimize: bool = False, endless: Payoff | None = None, key: Rules | None = None
+) -> Callable[[Callable[P, object]], Game[P]]: ...
+def game(
+    rules: Rules | None = None, /, *, minimize: bool = False, endless: Payoff | None = None, key: Rules | None = None
 ) -> Game | Callable[[Rules], Game]:
-    """Make a function the rules of a game. Its positional parameters are the state, and keyword-only ones settings.
+    """Make a function the rules of a game. Calling it then runs nothing, and gives a `Position`.
 
-    `minimize` makes the function's numbers costs. `endless` is the worth of play that never ends.
-    Positions with equal `key(*state)` are solved once.
+    Its positional parameters are the state, which changes as play goes on. Its keyword-only parameters are settings,
+    which later calls inherit. It returns a payoff, or a call of a game in which play goes on.
+
+    `minimize` makes the function's numbers costs. `endless` is the payoff of play that never ends. Positions with
+    equal `key(*state)` are solved once.
     """
     if rules is None:
-        return partial(Game, minimize=minimize, endless=endless, key=key)
+        return lambda rules: Game(rules, minimize, endless, key)
     return Game(rules, minimize, endless, key)
 
 

@@ -4,11 +4,12 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from parlour.exact.numbers import ONE, Rational
 from parlour.exact.values import Utility
-from parlour.rules.explorer import Table
+from parlour.rules.explorer import PositionIndex
+from parlour.rules.games import Game
+from parlour.rules.mappings import FrozenDict
 from parlour.rules.mistakes import blamed
 from parlour.rules.positions import Position
 from parlour.rules.recorder import CHANCE
@@ -38,9 +39,9 @@ class Graph:
     """The length of a payoff, or 0 if it is a single number."""
     roots: "array[int]"
     """For each position, the node where it starts. That is the last of its nodes."""
-    states: list[tuple[Any, ...]]
-    homes: list[Table]
-    tables: dict[tuple[Any, Any], Table]
+    states: list[tuple[object, ...]]
+    homes: list[PositionIndex]
+    tables: dict[tuple[Game, FrozenDict], PositionIndex]
     """By game function and settings."""
     hidden: bool = False
     """Whether some `choose` has `sees`. The graph does not say who knows what."""
@@ -79,8 +80,8 @@ class Graph:
         """The number of a position whose settings are filled in, or of the one that its key merged it with."""
         table = self.tables.get((position.game, position.settings))
         with blamed(position):
-            number: int | None = None if table is None else table.find(position.state)
-        return number
+            number = None if table is None else table.find(position.state)
+        return number if isinstance(number, int) else None
 
 
 def probabilities(odds: tuple[int, ...] | None, count: int) -> list[Rational]:

@@ -4,7 +4,6 @@ import sys
 from collections import Counter
 from collections.abc import Iterator, Sized
 from fractions import Fraction
-from typing import Any
 
 from parlour.base.errors import LimitError
 from parlour.base.memory import MemoryGauge
@@ -58,7 +57,7 @@ class GrowthGuard:
         return LimitError(str(mistake(text, last)))
 
 
-def _culprits(columns: dict[str, list[tuple[Any, ...]]]) -> str:
+def _culprits(columns: dict[str, list[tuple[object, ...]]]) -> str:
     """Name the parameters whose largest value is still rising, or else the one with the most values."""
     growing = []
     for name, column in columns.items():
@@ -75,9 +74,9 @@ def _culprits(columns: dict[str, list[tuple[Any, ...]]]) -> str:
     return f"{widest} takes the most values. Keep only what decides the game, or merge equal positions with `key`."
 
 
-def _parts(value: Any) -> Iterator[Any]:
+def _parts(value: object) -> Iterator[object]:
     """A value and all that it holds."""
-    pending = [value]
+    pending: list[object] = [value]
     for part in pending:
         if isinstance(part, Fraction):
             pending += part.as_integer_ratio()
@@ -88,14 +87,14 @@ def _parts(value: Any) -> Iterator[Any]:
         yield part
 
 
-def _magnitude(value: Any) -> int:
+def _magnitude(value: object) -> int:
     parts = _parts(value)
     return sum(abs(p) if isinstance(p, int) else len(p) if isinstance(p, Sized) else 0 for p in parts)
 
 
-def _bytes(value: Any) -> int:
+def _bytes(value: object) -> int:
     return sum(map(sys.getsizeof, _parts(value)))
 
 
-def _bits(value: Any) -> int:
+def _bits(value: object) -> int:
     return max((part.bit_length() for part in _parts(value) if isinstance(part, int)), default=0)

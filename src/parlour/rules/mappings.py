@@ -1,6 +1,7 @@
 """Dicts and counters that can be part of a position."""
 
 from collections import Counter
+from collections.abc import Hashable, Iterable
 from typing import Any, NoReturn
 
 
@@ -8,7 +9,7 @@ def _refuse(*_: object, **__: object) -> NoReturn:
     raise TypeError("a frozen dict cannot be changed")
 
 
-def _thaw(frozen: Any, memo: object = None) -> Any:
+def _thaw(frozen: dict[Hashable, object], memo: object = None) -> dict[Hashable, object]:
     """Rules copy a mapping in order to change it. What it holds is frozen, so a shallow copy is a deep one."""
     return frozen.copy()
 
@@ -26,7 +27,7 @@ class FrozenDict(dict[Any, Any]):
             self._hash = hash(frozenset(self.items()))
             return self._hash
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return FrozenDict, (dict(self),)
 
     def __ior__(self, other: Any) -> Any:  # type: ignore[misc]
@@ -36,10 +37,10 @@ class FrozenDict(dict[Any, Any]):
     __setitem__ = __delitem__ = clear = pop = popitem = setdefault = update = _refuse
 
 
-class FrozenCounter(Counter[Any]):
+class FrozenCounter(Counter[Hashable]):
     """A `Counter` that is hashable and cannot be changed. `copy()` and arithmetic give an ordinary one."""
 
-    def __init__(self, counts: Any) -> None:
+    def __init__(self, counts: Iterable[tuple[Hashable, int]]) -> None:
         dict.update(self, counts)
 
     def __hash__(self) -> int:  # type: ignore[override]
@@ -48,7 +49,7 @@ class FrozenCounter(Counter[Any]):
     def __repr__(self) -> str:
         return repr(self.copy())
 
-    def copy(self) -> Any:
+    def copy(self) -> Counter[Hashable]:  # type: ignore[override]
         return Counter(self)
 
     def __iadd__(self, other: Any) -> Any:  # type: ignore[misc]

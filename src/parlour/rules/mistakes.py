@@ -5,7 +5,7 @@ import os
 import sys
 import sysconfig
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from types import CodeType, FrameType
 from typing import Any
@@ -85,7 +85,7 @@ def placed(problem: str, code: CodeType, line: int, context: str = "") -> str:
 
 
 def mistake(
-    problem: str, position: Position, where: tuple[CodeType, int] | None = None, trail: Sequence[Any] = ()
+    problem: str, position: Position, where: tuple[CodeType, int] | None = None, trail: Sequence[object] = ()
 ) -> RulesError:
     """An error at a position. Without a line, it points at the game function."""
     code, line = where or (position.game.code, def_line(position.game.code))
@@ -96,7 +96,7 @@ def mistake(
     return error
 
 
-def blame(error: BaseException, position: Position, trail: Sequence[Any] = ()) -> ParlourError:
+def blame(error: BaseException, position: Position, trail: Sequence[object] = ()) -> ParlourError:
     """An exception from the rules, as an error that says where it arose."""
     located = mistake(problem_in(error), position, last_users_line(error, position.game.code.co_filename), trail)
     return LimitError(str(located)) if isinstance(error, LimitError) else located
@@ -112,7 +112,7 @@ def blamed(position: Position) -> Iterator[None]:
 
 
 @contextmanager
-def watching(watcher: Any) -> Iterator[None]:
+def watching(watcher: Callable[[FrameType, str, Any], None]) -> Iterator[None]:
     """Tell the watcher of each call and return in this thread, unless a profiler has that place."""
     free = sys.getprofile() is None
     if free:

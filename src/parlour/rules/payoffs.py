@@ -1,17 +1,54 @@
-"""Reading the numbers that rules return and collect."""
+"""Reading the numbers that rules give: payoffs, the weights of `chance`, and functions of a symbol."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from fractions import Fraction
 from typing import Any
 
+from gmpy2 import lcm
+
 from parlour.base.errors import RulesError
-from parlour.exact.functions import RationalFunction
-from parlour.exact.numbers import is_number, rational
+from parlour.exact.functions import RationalFunction, symbol
+from parlour.exact.numbers import Rational, is_number, rational
 from parlour.exact.values import Payoffs, Utility
 from parlour.rules.brief import brief
-from parlour.rules.symbols import read_function
+
+_PINNED: ContextVar[tuple[str, Fraction | None] | None] = ContextVar("symbol", default=None)
+NAMES_READ: set[str] = set()
+"""Every symbol that any rules have used. While there is none, no graph need be searched for one."""
 
 
-def read_payoff(payoff: Any) -> Utility:
+@contextmanager
+def pinned(name: str, at: Fraction | None = None) -> Iterator[None]:
+    """Let the rules use this symbol alone, and read their weights and payoffs at a point if one is given."""
+    token = _PINNED.set((name, at))
+    try:
+        yield
+    finally:
+        _PINNED.reset(token)
+
+
+def read_function(function: RationalFunction) -> Rational | RationalFunction:
+    """The function, or an `mpq` if it is constant or pinned."""
+    if not function.degree:
+        return rational(function(0))
+    name, at = _PINNED.get() or (function.variable, None)
+    if name != function.variable:
+        raise RulesError(f"Only one symbol can be used at a time, not {name} and {function.variable}.")
+    NAMES_READ.add(name)
+    return function if at is None else rational(function(at))
+
+
+def direction(scale: Rational | RationalFunction) -> Rational | int:
+    """A number with the sign of a scale. A function hands over to the opponent if it is negative just past 1/2."""
+    if not isinstance(scale, RationalFunction):
+        return scale
+    near = scale(symbol(scale.variable) + Fraction(1, 2))
+    return 1 if next(filter(None, near.numerator)) * next(filter(None, near.denominator)) > 0 else -1
+
+
+def read_payoff(payoff: object) -> Utility:
     """A number, or a sequence with one number for each player."""
     if is_number(payoff):
         return rational(payoff)
@@ -34,3 +71,31 @@ def read_payoff(payoff: Any) -> Utility:
     if callable(payoff):
         raise RulesError("This is a function, not a payoff. Call it, as in `return f(...)`.")
     raise RulesError(f"{brief(payoff)} is not a payoff. Use a number, or a sequence with one number for each player.")
+
+
+def whole_weights(outcomes: Sequence[object], weights: Sequence[Any]) -> list[Any]:
+    """Whole numbers in the same proportion as the weights. If one holds a symbol, all are functions of it."""
+    exact: list[Any] = []
+    function = None
+    for outcome, weight in zip(outcomes, weights):
+        if type(weight) is RationalFunction:
+            weight = read_function(weight)
+            if type(weight) is RationalFunction:
+                exact.append(function := weight)
+                continue
+        elif type(weight) is not int:
+            if not is_number(weight):
+                raise RulesError(
+                    f"The weight of {brief(outcome)} is {brief(weight)}, which is not a number. "
+                    "Write `chance({outcome: weight, ...})`."
+                )
+            weight = rational(weight)
+        if weight < 0:
+            raise RulesError(f"The weight of {brief(outcome)} is negative: {brief(weight)}. Weights must be 0 or more.")
+        exact.append(weight)
+    if function is not None:
+        return [w if type(w) is RationalFunction else RationalFunction([w], variable=function.variable) for w in exact]
+    if not any(exact):
+        raise RulesError("Every weight of `chance` is zero. Test for the end of the game first, and return its payoff.")
+    common = lcm(*[weight.denominator for weight in exact])
+    return [int(weight * common) for weight in exact]

@@ -9,15 +9,15 @@ import cython
 
 from parlour.base.errors import RulesError
 from parlour.exact.numbers import ONE
-from parlour.exact.values import Utility
+from parlour.exact.values import Payoffs, Utility
 from parlour.rules.exploration import path_limit
 from parlour.rules.frozen import freeze
 from parlour.rules.growth import MAX_STATES
 from parlour.rules.mistakes import blame
+from parlour.rules.payoffs import whole_weights
 from parlour.rules.positions import Position
 from parlour.rules.recorder import CHANCE, EVERYTHING, MOST_FORKS, RUNNING, TOGETHER, Recorder
 from parlour.rules.steps import Steps, read_step
-from parlour.rules.weights import whole_weights
 
 _NOTHING = {CHANCE: "`chance` has no outcomes", TOGETHER: "`together` has no moves for one of the players"}
 _ENDLESS_CALL = (
@@ -29,13 +29,13 @@ _ENDLESS_CALL = (
 class Deciders(Protocol):
     """Whoever settles the forks. Each answer is an index, and anything raised reaches the caller of `step` as it is."""
 
-    def choose(self, play: "Playthrough", by: int, moves: Sequence[Any], sees: Any) -> int:
+    def choose(self, play: "Playthrough", by: int, moves: Sequence[object], sees: object) -> int:
         """`by` is as the rules wrote it; `play.seat(by)` is the real player."""
 
-    def chance(self, play: "Playthrough", outcomes: Sequence[Any], weights: Sequence[int] | None) -> int:
+    def chance(self, play: "Playthrough", outcomes: Sequence[object], weights: Sequence[int] | None) -> int:
         """The weights are whole, and some may be 0. None means that they are equal."""
 
-    def together(self, play: "Playthrough", moves0: Sequence[Any], moves1: Sequence[Any]) -> tuple[int, int]:
+    def together(self, play: "Playthrough", moves0: Sequence[object], moves1: Sequence[object]) -> tuple[int, int]:
         """The moves of the call's players 0 and 1."""
 
 
@@ -54,9 +54,9 @@ class Playthrough:
     scale = cython.declare(object, visibility="public")
     over = cython.declare(cython.bint, visibility="readonly")
     so_far = cython.declare(list, visibility="readonly")  # the outcomes and moves within the current call
-    _deciders: Any
+    _deciders: Deciders
     _recorder: Any
-    _steps: Any
+    _steps: Steps
     _known: set
     _rules: tuple
     _highest: cython.int
@@ -65,7 +65,7 @@ class Playthrough:
         """`start` has its settings filled in."""
         self.start, self._deciders = start, deciders
         self._recorder = Recorder(path_limit(MAX_STATES))
-        self._recorder.guide = self._answer
+        self._recorder.decider = self._answer
         self._steps = Steps()
         self._known = set()
         self._rules = (None, None, None)
@@ -86,7 +86,7 @@ class Playthrough:
     @property
     def payoff(self) -> Utility:
         """What has been collected: player 0's number, or one for each player."""
-        return self.total if isinstance(self.total, tuple) else self._steps.padded(ONE * self.total)
+        return self.total if isinstance(self.total, Payoffs) else self._steps.padded(ONE * self.total)
 
     def step(self) -> None:
         """Run the current call, and move to the next. If a decider raises, the call can be run again."""
@@ -133,7 +133,7 @@ class Playthrough:
         """The reward and scale. Whole ones stay `int`, and each kind is checked against the others only once."""
         reward, scale = (result.reward, result.scale) if onward else (result, 0)
         if type(reward) is int and type(scale) is int and abs(scale) <= 1:
-            kind: Any = (scale, not reward)
+            kind: object = (scale, not reward)
         else:
             reward, scale = read_step(result)
             kind = (len(reward) if isinstance(reward, tuple) else 0, scale < 0, onward, not reward)
@@ -150,7 +150,7 @@ class Playthrough:
             )
         self.over = True
 
-    def _answer(self, owner: int, given: Any, sees: Any) -> Any:
+    def _answer(self, owner: int, given: object, sees: object) -> object:
         options: Any = given if type(given) is range or type(given) is tuple else self._recorder.options(given)
         if not options:
             nothing = _NOTHING.get(owner, "`choose` has no moves")

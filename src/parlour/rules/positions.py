@@ -1,7 +1,7 @@
 # mypy: disable-error-code="untyped-decorator, valid-type, no-any-return, type-arg"
 """Kernel: a call of a game function, and the arithmetic that rules may do on it."""
 
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 import cython
 
@@ -29,7 +29,11 @@ COMPUTED = f"{_NO_VALUE}. You may only return it as `r + f(...)`, `r - f(...)` o
 @cython.no_gc
 @cython.cclass
 class Position:
-    """A call of a game function. It has run nothing, and stands for `reward + scale *` the value of that call."""
+    """A call of a game function, such as `pig(0, 0, goal=25)`. It has run nothing, and names a place in the game.
+
+    `game` is the function, `state` its positional arguments, and `settings` its keyword-only ones. Rules may add a
+    reward to a position, or negate or discount it. It then stands for `reward + scale *` the value of the call.
+    """
 
     game = cython.declare(object, visibility="readonly")
     state = cython.declare(tuple, visibility="readonly")
@@ -41,41 +45,43 @@ class Position:
     __not_a_state__ = f"{_NO_VALUE}, so it cannot be an argument. Pass the state that it needs."
     __array_ufunc__ = None  # so that `numpy_number + f(...)` comes here
 
-    def __init__(self, game: Any, state: tuple, settings: Any = None, reward: Any = 0, scale: Any = 1) -> None:
+    def __init__(
+        self, game: object, state: tuple, settings: object = None, reward: object = 0, scale: object = 1
+    ) -> None:
         self.game, self.state, self.settings, self.reward, self.scale = game, state, settings, reward, scale
         self.bare_state = None
 
-    def __add__(self, reward: Any) -> Any:
+    def __add__(self, reward: object) -> Self:
         return _collect(self, _read(reward))
 
-    def __radd__(self, reward: Any) -> Any:
+    def __radd__(self, reward: object) -> Self:
         return _collect(self, _read(reward))
 
-    def __sub__(self, reward: Any) -> Any:
+    def __sub__(self, reward: object) -> Self:
         return _collect(self, _read(reward) * -1)
 
-    def __rsub__(self, reward: Any) -> Any:
+    def __rsub__(self, reward: object) -> Self:
         return _collect(_stretch(self, -1), _read(reward))
 
-    def __neg__(self) -> Any:
+    def __neg__(self) -> Self:
         return _stretch(self, -1)
 
-    def __pos__(self) -> Any:
+    def __pos__(self) -> Self:
         return self
 
-    def __mul__(self, factor: Any) -> Any:
+    def __mul__(self, factor: object) -> Self:
         return _stretch(self, _read_factor(factor))
 
-    def __rmul__(self, factor: Any) -> Any:
+    def __rmul__(self, factor: object) -> Self:
         return _stretch(self, _read_factor(factor))
 
-    def __truediv__(self, divisor: Any) -> Any:
+    def __truediv__(self, divisor: object) -> Self:
         return _stretch(self, 1 / rational(_read_factor(divisor)))
 
     def __hash__(self) -> int:
         return hash((self.game, self.state, self.reward, self.scale))
 
-    def __eq__(self, other: Any) -> bool:
+    def __eq__(self, other: object) -> bool:
         if isinstance(other, Position) and self.__reduce__() == other.__reduce__():
             return True
         # Rules that ask this mean the values. Only a dict or set, on a clash of hashes, means the positions.
@@ -96,21 +102,21 @@ class Position:
     def __bool__(self) -> bool:
         raise RulesError(_COMPARED)
 
-    def __lt__(self, other: Any) -> NoReturn:
+    def __lt__(self, other: object) -> NoReturn:
         raise RulesError(_COMPARED)
 
-    def __le__(self, other: Any) -> NoReturn:
+    def __le__(self, other: object) -> NoReturn:
         raise RulesError(_COMPARED)
 
-    def __gt__(self, other: Any) -> NoReturn:
+    def __gt__(self, other: object) -> NoReturn:
         raise RulesError(_COMPARED)
 
-    def __ge__(self, other: Any) -> NoReturn:
+    def __ge__(self, other: object) -> NoReturn:
         raise RulesError(_COMPARED)
 
 
 @cython.cfunc
-def _new(game: Any, state: tuple, settings: Any, reward: Any, scale: Any) -> Position:
+def _new(game: object, state: tuple, settings: object, reward: object, scale: object) -> Position:
     position: Position = Position.__new__(Position)
     position.game = game
     position.state = state
@@ -122,14 +128,14 @@ def _new(game: Any, state: tuple, settings: Any, reward: Any, scale: Any) -> Pos
 
 
 @cython.cfunc
-def _bare(game: Any, state: tuple) -> Position:
+def _bare(game: object, state: tuple) -> Position:
     position: Position = _new(game, state, None, 0, 1)
     position.bare_state = state
     return position
 
 
 @cython.cfunc
-def _read(reward: Any) -> Any:
+def _read(reward: object) -> object:
     if type(reward) is int:
         return reward
     if isinstance(reward, Position):
@@ -173,11 +179,11 @@ class Caller:
     def __init__(self, arity: int) -> None:
         self.arity = arity
 
-    def bind(self, state: tuple, named: dict) -> Any:
+    def bind(self, state: tuple, named: dict) -> tuple:
         """The frozen state and settings of any call at all."""
         raise NotImplementedError
 
-    def __call__(self, *state: Any, **named: Any) -> Any:
+    def __call__(self, *state: object, **named: object) -> Position:
         if not named and len(state) == self.arity:
             for value in state:
                 if type(value) is not int and type(value) is not str and type(value) is not frozenset:

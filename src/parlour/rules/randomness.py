@@ -11,6 +11,7 @@ from types import CodeType, FrameType, ModuleType
 from typing import Any
 
 from parlour.base.errors import ParlourError
+from parlour.rules.games import Game
 from parlour.rules.mistakes import is_users, mistake, watching
 from parlour.rules.positions import Position
 from parlour.rules.recorder import Recorder
@@ -29,12 +30,12 @@ class RandomnessGuard:
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._generators: list[Any] = []
-        self._games: set[Any] = set()
-        self._suspects: set[Any] = set()
+        self._generators: list[object] = []
+        self._games: set[Game] = set()
+        self._suspects: set[Game] = set()
         self._last = self._states()
 
-    def meet(self, game: Any) -> None:
+    def meet(self, game: Game) -> None:
         """Look over the names that a game function can see."""
         if game in self._games:
             return
@@ -47,7 +48,7 @@ class RandomnessGuard:
         self._generators += generators
         self._last = [] if moved else self._states()
 
-    def check(self, numbers: range, position: Callable[[int], Position], games: Iterable[Any]) -> None:
+    def check(self, numbers: range, position: Callable[[int], Position], games: Iterable[Game]) -> None:
         """Check the positions explored since the last time."""
         new = [game for game in games if game not in self._games]
         for game in new:
@@ -61,7 +62,7 @@ class RandomnessGuard:
     def inspect(self, position: Position, paths: int | None) -> None:
         """Run so many of a position's paths under watch, and raise if one draws from a generator it did not seed."""
         draws: list[tuple[CodeType, int] | None] = []
-        seeded: list[Any] = []
+        seeded: list[object] = []
         runs = iter(range(paths or sys.maxsize))
 
         def note_draw(frame: FrameType, event: str, called: Any) -> None:
@@ -73,7 +74,7 @@ class RandomnessGuard:
                 if drawn and not any(generator is known for known in seeded):
                     draws.append(_users_line(frame, position.game.code))
 
-        def watched(rules: Callable[..., Any], state: tuple[Any, ...]) -> Any:
+        def watched(rules: Callable[..., object], state: tuple[object, ...]) -> object:
             if draws or next(runs, None) is None:
                 raise StopIteration
             seeded.clear()
@@ -89,36 +90,36 @@ class RandomnessGuard:
         if draws:
             raise mistake(_ADVICE, position, draws[0])
 
-    def _states(self, numpy_only: bool = False) -> list[Any]:
-        states: list[Any] = []
+    def _states(self, numpy_only: bool = False) -> list[object]:
+        states: list[object] = []
         for generator in [sys.modules.get("random"), sys.modules.get("numpy.random"), *self._generators]:
             if hasattr(generator, "get_state"):
-                _, words, *rest = generator.get_state()  # type: ignore[union-attr]
+                _, words, *rest = generator.get_state()
                 states.append((words.tobytes(), rest))
             elif hasattr(generator, "bit_generator"):
-                states.append(repr(generator.bit_generator.state))  # type: ignore[union-attr]
+                states.append(repr(generator.bit_generator.state))
             elif hasattr(generator, "getstate") and not numpy_only:
                 with suppress(NotImplementedError):  # SystemRandom has no state
-                    states.append(generator.getstate())  # type: ignore[union-attr]
+                    states.append(generator.getstate())
         return states
 
 
-def _visible(game: Any) -> dict[str, Any]:
+def _visible(game: Game) -> dict[str, object]:
     cells = {}
     for name, cell in zip(game.code.co_freevars, getattr(game.rules, "__closure__", None) or ()):
         with suppress(ValueError):  # an empty cell
             cells[name] = cell.cell_contents
-    return game.namespace | cells  # type: ignore[no-any-return]
+    return game.namespace | cells
 
 
-def _is_generator(thing: Any) -> bool:
+def _is_generator(thing: object) -> bool:
     kind = type(thing)
     if kind.__module__.startswith("numpy.random"):
         return kind.__name__ in ("Generator", "RandomState")
     return any(base.__module__ == "_random" for base in kind.__mro__)
 
 
-def _is_source(thing: Any) -> bool:
+def _is_source(thing: object) -> bool:
     if isinstance(thing, ModuleType):
         return thing.__name__ in _SOURCES
     return callable(thing) and getattr(thing, "__module__", None) in _SOURCES
@@ -130,7 +131,7 @@ def _users_line(frame: FrameType | None, game: CodeType) -> tuple[CodeType, int]
     return None if frame is None else (frame.f_code, frame.f_lineno)
 
 
-def _mention(game: Any) -> tuple[CodeType, int] | None:
+def _mention(game: Game) -> tuple[CodeType, int] | None:
     """The first line that names a generator. NumPy's draws cannot be watched, only noticed afterwards."""
     names = _SOURCES | {name for name, thing in _visible(game).items() if _is_generator(thing)}
     for instruction in dis.get_instructions(game.code):

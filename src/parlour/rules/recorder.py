@@ -7,20 +7,19 @@ runs again.
 """
 
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from copy import deepcopy
 from itertools import islice
 from operator import index
-from typing import Any, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 import cython
 
 from parlour.base.errors import LimitError, ParlourError, RulesError
 from parlour.rules.brief import brief
 from parlour.rules.frozen import freeze
-from parlour.rules.pairs import Pairs
-from parlour.rules.weights import whole_weights
+from parlour.rules.payoffs import whole_weights
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -28,7 +27,7 @@ U = TypeVar("U")
 CHANCE = -1  # the owner of a node where chance picks
 LINK = -2  # the owner of the one node of a call that picks nothing
 TOGETHER = -3  # the owner of a node where players 0 and 1 pick at once
-EVERYTHING: Any = type("Everything", (), {"__repr__": lambda _: "everything"})()  # what a player sees by default
+EVERYTHING: object = type("Everything", (), {"__repr__": lambda _: "everything"})()  # what a player sees by default
 MOST_FORKS = 2000
 STEPS_PER_PATH = 10
 RUNNING: ContextVar = ContextVar("recorder", default=None)
@@ -47,11 +46,15 @@ NOT_REPEATABLE = (
 )
 
 
-def choose(moves: Iterable[T], by: Any = 0, *, sees: Any = EVERYTHING) -> T:
-    """Player `by` picks one of the moves, knowing only `sees` if that is given."""
+def choose(moves: Iterable[T], by: SupportsIndex = 0, *, sees: object = EVERYTHING) -> T:
+    """Player `by` picks one of the moves, and gets it back. Players are numbered from 0.
+
+    A player knows all that has happened, unless `sees` is given. Then they know only that value, and must play alike
+    wherever it is the same.
+    """
     recorder: Recorder = _recorder()
-    if recorder.guide is not None:
-        return recorder.guide(_player(by), moves, sees)
+    if recorder.decider is not None:
+        return recorder.decider(_player(by), moves, sees)
     move = recorder.pick(_player(by), moves)
     if sees is not _everything:
         recorder.hide(sees)
@@ -59,21 +62,35 @@ def choose(moves: Iterable[T], by: Any = 0, *, sees: Any = EVERYTHING) -> T:
 
 
 def together(moves0: Iterable[T], moves1: Iterable[U]) -> tuple[T, U]:
-    """Players 0 and 1 each pick a move, at once."""
+    """Players 0 and 1 each pick a move at once, neither seeing the other's. It returns the pair."""
     recorder: Recorder = _recorder()
     recorder.simultaneous = True
     pairs = Pairs(recorder.listed(moves0), recorder.listed(moves1))
-    return recorder.pick(-3, pairs) if recorder.guide is None else recorder.guide(-3, pairs, _everything)
+    return recorder.pick(-3, pairs) if recorder.decider is None else recorder.decider(-3, pairs, _everything)
 
 
 def chance(outcomes: Iterable[T]) -> T:
     """One of the outcomes, at random: each item equally likely, or by the weights of a mapping."""
     recorder: Recorder = _recorder()
-    return recorder.pick(-1, outcomes) if recorder.guide is None else recorder.guide(-1, outcomes, _everything)
+    return recorder.pick(-1, outcomes) if recorder.decider is None else recorder.decider(-1, outcomes, _everything)
+
+
+class Pairs:
+    """The options of `together`: each of player 0's moves with each of player 1's, row by row."""
+
+    def __init__(self, rows: Sequence[object], columns: Sequence[object]) -> None:
+        self.rows, self.columns, self.shape = rows, columns, (len(rows), len(columns))
+
+    def __len__(self) -> int:
+        return len(self.rows) * len(self.columns)
+
+    def __getitem__(self, index: int) -> tuple[object, object]:
+        row, column = divmod(index, len(self.columns))
+        return self.rows[row], self.columns[column]
 
 
 @cython.cfunc
-def _recorder() -> Any:
+def _recorder() -> object:
     recorder = _running()
     if recorder is None:
         raise RulesError("`choose` and `chance` work only in a function under @game, while Parlour is running it.")
@@ -134,20 +151,20 @@ class Ints:
 @cython.no_gc
 @cython.final
 @cython.cclass
-class Fork:
+class OpenFork:
     """One `choose`, `chance` or `together` on the current path."""
 
     owner: cython.int
-    options: Any  # as the rules listed them
-    constant: Any  # what the rules gave, if that cannot change
+    options: Sequence  # as the rules listed them
+    constant: object  # what the rules gave, if that cannot change
     slots: list | None  # the options to follow, or None for all
     odds: tuple | None  # their whole weights, or None if equal
     labels: list | None
     length: cython.Py_ssize_t  # of `options`
     count: cython.Py_ssize_t  # of those followed
     done: cython.Py_ssize_t  # how many options are finished; the next one is being followed
-    option: Any  # that one
-    sight: Any
+    option: object  # that one
+    sight: object
 
     @cython.cfunc
     @cython.inline
@@ -199,7 +216,7 @@ class Recorder:
     simultaneous = cython.declare(cython.bint, visibility="readonly")
     players = cython.declare(cython.int, visibility="public")  # if not 0, `by` must be less
     highest = cython.declare(cython.int, visibility="readonly")  # the largest `by` so far
-    guide = cython.declare(object, visibility="public")  # if set, it answers each fork and nothing is recorded
+    decider = cython.declare(object, visibility="public")  # if set, it answers each fork and nothing is recorded
     path: list
     depth: cython.Py_ssize_t
     children: Ints  # of the forks on the path, in order
@@ -208,8 +225,8 @@ class Recorder:
     steps_left: cython.longlong
     steps_per_path: cython.longlong
     refusal: Any
-    last_set: Any  # a set is often drawn from again after each move
-    last_sorted: Any
+    last_set: object  # a set is often drawn from again after each move
+    last_sorted: Sequence
 
     def __init__(self, most_paths: int, labelled: bool = False) -> None:
         self.owner, self.first, self.target, self.children, self.odds = Ints(), Ints(), Ints(), Ints(), []
@@ -217,12 +234,12 @@ class Recorder:
         self.labels, self.sights = ([], []) if labelled else (None, None)
         self.most_paths, self.steps_per_path = most_paths, STEPS_PER_PATH
         self.players = self.highest = self.leaves = self.depth = self.hidden = self.simultaneous = 0
-        self.path, self.guide, self.last_set = [], None, None
+        self.path, self.decider, self.last_set = [], None, None
 
-    def record(self, rules: Any, state: tuple) -> list:
+    def record(self, rules: Callable, state: tuple) -> list:
         """Record one call, and return what each path returned. The caller has put this recorder in `RUNNING`."""
         results: list = []
-        fork: Fork
+        fork: OpenFork
         self.refusal = None
         self.steps_left = self.steps_per_path * self.most_paths
         while True:
@@ -251,17 +268,19 @@ class Recorder:
                 self.children.size = 0
                 return results
 
-    def options(self, given: Any) -> Any:
+    def options(self, given: object) -> Sequence:
         """The options of a fork, in the order in which they are recorded."""
         return self.listed(given)
 
     def trail(self) -> list:
         """The moves and outcomes of the current run so far."""
-        return [cython.cast(Fork, fork).option for fork in self.path[: self.depth]]
+        return [cython.cast(OpenFork, fork).option for fork in self.path[: self.depth]]
 
     @cython.cfunc
     @cython.exceptval(-1)
-    def emit(self, owner: cython.int, count: cython.Py_ssize_t, odds: Any, labels: Any, sight: Any) -> cython.int:
+    def emit(
+        self, owner: cython.int, count: cython.Py_ssize_t, odds: object, labels: object, sight: object
+    ) -> cython.int:
         """Make a node of the last so many children, and put it in their place."""
         at: cython.Py_ssize_t
         for at in range(self.children.size - count, self.children.size):
@@ -278,9 +297,9 @@ class Recorder:
 
     @cython.cfunc
     @cython.exceptval(-1)
-    def hide(self, sight: Any) -> cython.int:
+    def hide(self, sight: object) -> cython.int:
         """The player of the last fork knows only this."""
-        fork: Fork = self.path[self.depth - 1]
+        fork: OpenFork = self.path[self.depth - 1]
         self.hidden = True
         if fork.sight is _everything:
             fork.sight = freeze(sight)
@@ -300,7 +319,7 @@ class Recorder:
 
     @cython.cfunc
     def replay(self, owner: cython.int, given: Any) -> Any:
-        fork: Fork = self.path[self.depth]
+        fork: OpenFork = self.path[self.depth]
         option = fork.option
         if given is fork.constant and owner == fork.owner:
             return option
@@ -333,7 +352,7 @@ class Recorder:
                 "otherwise return a sequence with one number for each player."
             )
         self.highest = max(self.highest, owner)
-        fork: Fork = Fork.__new__(Fork)
+        fork: OpenFork = OpenFork.__new__(OpenFork)
         fork.owner, fork.options, fork.done, fork.sight = owner, self.listed(given), 0, _everything
         fork.constant = given if type(given) is frozenset else fork.options
         fork.slots = fork.odds = fork.labels = None
@@ -392,14 +411,14 @@ class Recorder:
         return options
 
     @cython.cfunc
-    def too_many_paths(self) -> Any:
+    def too_many_paths(self) -> object:
         return LimitError(
             f"One call has too many paths through `chance` and `choose`: the limit is {self.most_paths:,}, and "
             f"fewer if they are long. {_INTO_A_CALL} A higher state limit raises this one too."
         )
 
 
-def in_order(options: Any) -> list:
+def in_order(options: Iterable) -> list:
     """A set's items in an order that does not hang on hashes, where they have one."""
     try:
         return sorted(sorted(options, key=repr))

@@ -3,20 +3,19 @@
 from collections.abc import Iterable
 from dis import opname
 from types import FrameType
-from typing import Any
+from typing import TypeGuard, cast
 
 from gmpy2 import mpq
 
 from parlour.base.errors import RulesError
 from parlour.exact.functions import BRANCH_TESTS, RationalFunction
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.values import Payoffs, Utility
+from parlour.exact.values import Payoffs, Utility, shares
 from parlour.rules.brief import brief
 from parlour.rules.mistakes import is_users
-from parlour.rules.payoffs import read_payoff
+from parlour.rules.payoffs import direction, read_function, read_payoff
 from parlour.rules.positions import Position
 from parlour.rules.recorder import RUNNING
-from parlour.rules.symbols import direction, read_function
 
 _SIGNS = {1: ONE, -1: -ONE}
 
@@ -32,13 +31,13 @@ def _rules_branch(frame: FrameType, truth: bool) -> bool:
 BRANCH_TESTS.append(_rules_branch)
 
 
-def read_step(result: Any) -> tuple[Utility, Rational]:
+def read_step(result: object) -> tuple[Utility, Rational]:
     """The reward and scale of whatever a call returned. The scale is 0 where play ends."""
     if not isinstance(result, Position):
         return read_payoff(result), ZERO
     scale = result.scale
     if type(scale) is RationalFunction and type(scale := read_function(scale)) is RationalFunction:
-        return read_payoff(result.reward), scale
+        return read_payoff(result.reward), cast(Rational, scale)  # it has a rational's arithmetic
     if abs(scale) > 1:
         raise RulesError(
             f"A call is multiplied by {brief(result.scale)}, but a discount runs from 0 to 1. "
@@ -47,7 +46,15 @@ def read_step(result: Any) -> tuple[Utility, Rational]:
     return read_payoff(result.reward), ONE * scale
 
 
-def _is_whole(result: Any) -> bool:
+def endless_total(position: Position, collected: Utility, scale: Rational) -> Utility:
+    """The payoff of a game that has collected so much, and goes on for ever in a function that has `endless`."""
+    endless: Utility = position.game.endless
+    if isinstance(collected, Payoffs) and not isinstance(endless, Payoffs):
+        endless = Payoffs([endless] * len(collected))
+    return collected + endless * scale if any(shares(collected)) else endless * scale
+
+
+def _is_whole(result: object) -> TypeGuard[Position]:
     """Whether this is `r + f(...)` or `r - f(...)` for a whole number r other than 0."""
     return type(result) is Position and type(result.reward) is int and result.reward != 0 and result.scale in _SIGNS
 
@@ -62,7 +69,7 @@ class Steps:
         self._example: str | None = None
         self._numbers: dict[tuple[Utility, Rational], int] = {(ZERO, ONE): 0}
 
-    def number(self, result: Any) -> int:
+    def number(self, result: object) -> int:
         if self._example and not self.players and _is_whole(result):
             # The explorer remembers these itself, so each is new. A deep game can have one for every position.
             self.rewards.append(mpq(result.reward))
@@ -85,7 +92,7 @@ class Steps:
         if self._example is None:
             self.players = max((len(worth) for worth in endless if isinstance(worth, Payoffs)), default=0)
 
-    def _agree(self, reward: Utility, scale: Rational) -> None:
+    def _agree(self, reward: Utility, scale: Rational | int) -> None:
         players = len(reward) if isinstance(reward, Payoffs) else 0
         if self._example is not None and players == self.players:
             return

@@ -37,7 +37,7 @@ class Fork:
     shape: tuple[int, int] | None = None
     """For `together`, how many moves each player has. The branches run row by row, and have no chances."""
 
-    def moves(self, place: int) -> list[Any]:
+    def moves(self, place: int) -> list[object]:
         """The moves of a `choose`, or those of a `together` for its player 0 or 1."""
         return [self.labels[line[0]][place] for line in lines(self.shape, place)] if self.shape else self.labels
 
@@ -59,12 +59,14 @@ def recording(recorder: Recorder) -> Iterator[None]:
         RUNNING.reset(token)
 
 
-def run_paths(position: Position, recorder: Recorder, wrap: Callable[..., Any] | None = None) -> list[Any]:
+def run_paths(position: Position, recorder: Recorder, wrap: Callable[..., object] | None = None) -> list[object]:
     """Record one position, and return each path's result. `wrap` gets the rules and the state, and runs them."""
     rules = position.game.under(position.settings)
     try:
         with recording(recorder):
-            results: list[Any] = recorder.record((lambda *state: wrap(rules, state)) if wrap else rules, position.state)
+            results: list[object] = recorder.record(
+                (lambda *state: wrap(rules, state)) if wrap else rules, position.state
+            )
     except (Exception, SystemExit) as error:
         raise blame(error, position, recorder.trail()) from error
     return results
@@ -86,9 +88,9 @@ def expand(position: Position, limit: int) -> list[Fork]:
     return forks
 
 
-def _leaf(caller: Position, result: Any) -> Leaf:
+def _leaf(caller: Position, result: object) -> Leaf:
     reward, scale = read_step(result)
-    if not scale:
+    if not (scale and isinstance(result, Position)):
         return Leaf(reward, scale, None)
     inherited = result.game is caller.game and result.settings is None
     settings = caller.settings if inherited else result.game.inherit(caller.settings, result.settings)
@@ -99,14 +101,14 @@ def bad_result(error: BaseException, position: Position, leaf: int, limit: int) 
     """An error about what one path returned. The path is run again, to see the line where it left the function."""
     recorder = Recorder(limit)
     where: list[tuple[CodeType, int]] = []
-    trail: list[Any] = []
+    trail: list[object] = []
     runs = iter(range(limit + 2))
 
-    def note_return(frame: FrameType, event: str, _: Any) -> None:
+    def note_return(frame: FrameType, event: str, _: object) -> None:
         if event == "return" and frame.f_code is position.game.code:
             where.append((frame.f_code, frame.f_lineno))
 
-    def watched(rules: Callable[..., Any], state: tuple[Any, ...]) -> Any:
+    def watched(rules: Callable[..., object], state: tuple[object, ...]) -> object:
         if next(runs) != leaf:
             return rules(*state)
         with watching(note_return):

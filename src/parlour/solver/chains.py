@@ -68,7 +68,7 @@ def real_chain(strategy: Strategy[Solved]) -> list[State]:
             fork, position = analysis.root, place
         value, high = analysis.value(fork)
         if value != high:
-            raise UnsolvedError("This needs exact best play, and the solution is only bounded.")
+            raise UnsolvedError("This needs exact best play, and the solution is only bounded. Ask for `interval`.")
         taken = {analysis.best(fork)[0]: ONE} if fork.owner >= 0 else dict(enumerate(analysis.chances(fork)))
         transitions = []
         for index in filter(taken.get, taken):

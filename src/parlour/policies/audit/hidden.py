@@ -84,7 +84,7 @@ class _Ruled:
             return list(range(len(source.children)))
         answer = self._ask(decision, source)
         if None not in answer.values():
-            node.decision, node.chances = None, list(answer.values())
+            node.decision, node.chances = None, list(filter(None, answer.values()))
             return list(answer)
         if decision not in self._copies:
             self._copies[decision] = InformationSet(
@@ -112,10 +112,11 @@ class _Ruled:
         profile = optimise(self.tree, senses, self.progress)
         played = {}
         for decision in [*self.answers, *self._copies]:
+            weights: Mapping[int, Rational | None]
             weights = self.answers.get(decision) or dict.fromkeys(range(len(decision.moves)))
             if decision in self._copies:
                 weights = dict(zip(weights, profile[self._copies[decision]]))
-            played[decision] = [weights.get(index, ZERO) for index in range(len(decision.moves))]
+            played[decision] = [weights.get(index) or ZERO for index in range(len(decision.moves))]
         return self.tree.values(profile)[0], played
 
 

@@ -16,7 +16,7 @@ from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.exact.values import Utility, shares
 from parlour.policies.policy import Play, Policy
 from parlour.rules.exploration import path_limit
-from parlour.rules.explorer import Table
+from parlour.rules.explorer import PositionIndex
 from parlour.rules.frozen import freeze
 from parlour.rules.games import Game
 from parlour.rules.graph import Graph
@@ -274,7 +274,7 @@ class _Builder:
             game: Game(game.rules, game.minimize, game.endless and self._share(game.endless), None) for game in games
         }
         homes = dict.fromkeys([*self.seating.graph.tables, *(place[:2] for place in self.places.met)])
-        tables = {(game, settings): Table(copies[game], settings, None) for game, settings in homes}
+        tables = {(game, settings): PositionIndex(copies[game], settings, None) for game, settings in homes}
         return Graph(
             owner=self.owner,
             aim=self.aim,

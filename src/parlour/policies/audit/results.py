@@ -79,7 +79,7 @@ class Audit(Displayed):
     @property
     def loss(self) -> Number:
         """How far `worst` falls short of `optimal`. It is 0 just when the rule is optimal however ties are broken."""
-        return abs(self.optimal - self.worst)
+        return max(self.optimal, self.worst) - min(self.optimal, self.worst)
 
     @cached_property
     def mistakes(self) -> tuple[Mistake, ...]:

@@ -70,7 +70,7 @@ class _Minimax:
         if move in cursor.best:
             return None
         values = cursor.expected(cursor.players[0])
-        return cursor.best[0], abs(_difference(values[cursor.best[0]][0], values[move][0]))
+        return cursor.best[0], _distance(values[cursor.best[0]][0], values[move][0])
 
 
 class _BestReply:
@@ -92,7 +92,7 @@ class _BestReply:
         best = [index for index in tied if edges[index] not in valuation.stalls] or tied
         if move in best:
             return None
-        return best[0], abs(_difference(public_number(value), public_number(valuation.edge_value(edges[move]))))
+        return best[0], _distance(public_number(value), public_number(valuation.edge_value(edges[move])))
 
 
 class _Lapse(NamedTuple):
@@ -163,3 +163,7 @@ class _Regret:
 def _difference(one: Number, other: Number) -> Number:
     """Either may be infinite."""
     return Fraction(0) if one == other else one - other
+
+
+def _distance(one: Number, other: Number) -> Number:
+    return _difference(max(one, other), min(one, other))

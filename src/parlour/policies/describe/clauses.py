@@ -13,7 +13,7 @@ class Quantity(NamedTuple):
     name: str
     part: str | int | None = None
 
-    def read(self, known: Mapping[str, Any]) -> Any:
+    def read(self, known: Mapping[str, object]) -> object:
         """Its value, or None if it has none here."""
         value: Any = known.get(self.name)
         if self.part is None:
@@ -30,6 +30,7 @@ class Quantity(NamedTuple):
 
 
 Lookup = Callable[[Quantity], Any]
+"""Gives a quantity at one position, or a NumPy array of it at many."""
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ class Equal:
     """A quantity has a value of any kind."""
 
     quantity: Quantity
-    value: Any
+    value: object
     size = 2
 
     def __call__(self, look: Lookup) -> Any:
@@ -133,17 +134,17 @@ Test = Between | Residue | Equal
 class Clause:
     """Play a move, or the value of a `Term`, if it is legal and every test holds."""
 
-    move: Any
+    move: object
     tests: tuple[Test, ...] = ()
 
     @property
     def size(self) -> int:
         return 3 + (self.move.size if isinstance(self.move, Term) else 0) + sum(test.size for test in self.tests)
 
-    def play(self, known: Mapping[str, Any], moves: tuple[Any, ...]) -> int | None:
+    def play(self, known: Mapping[str, object], moves: tuple[object, ...]) -> int | None:
         """The index of the move, or None if this clause does not apply."""
 
-        def look(quantity: Quantity) -> Any:
+        def look(quantity: Quantity) -> object:
             return quantity.read(known)
 
         try:
@@ -155,5 +156,5 @@ class Clause:
 
     def __str__(self) -> str:
         word = isinstance(self.move, str) and self.move.isidentifier()
-        move = self.move if word else f"choose {self.move if isinstance(self.move, Term) else brief(self.move)}"
+        move = str(self.move) if word else f"choose {self.move if isinstance(self.move, Term) else brief(self.move)}"
         return f"{move} if {' and '.join(map(str, self.tests))}" if self.tests else move

@@ -66,7 +66,7 @@ class Description(Displayed):
         names = dict.fromkeys(name for case in cases for name in case.position.game.parameters)
         settings = {name: None for case in cases for name in case.position.game.settings}
         names |= {name: None for name in settings if len({case.position.settings.get(name) for case in cases}) > 1}
-        fields: list[tuple[str, Callable[[Case], Any], bool]] = [
+        fields: list[tuple[str, Callable[[Case], object], bool]] = [
             ("function", lambda case: case.position.game.__name__, len({case.position.game for case in cases}) > 1),
             *((name, _reader(name), True) for name in names),
             ("more", _unnamed, any(map(_unnamed, cases))),
@@ -77,7 +77,7 @@ class Description(Displayed):
         shown = [(name, read) for name, read, wanted in fields if wanted]
         return [[name for name, _ in shown], *([read(case) for _, read in shown] for case in cases)]
 
-    def __call__(self, moves: Sequence[Any], **known: Any) -> Any:
+    def __call__(self, moves: Sequence[object], **known: object) -> object:
         if not self.found:
             raise InputError(f"No short description fits {self.position!r}, so there is no rule to follow.")
         return moves[_play(self._clauses, {**self.position.settings, **known}, tuple(map(as_key, moves)))]
@@ -134,7 +134,7 @@ def _exceptions(clauses: Sequence[Clause]) -> int:
     return sum(any(isinstance(test, Equal) for test in clause.tests) for clause in clauses)
 
 
-def _play(clauses: Sequence[Clause], known: dict[str, Any], moves: tuple[Any, ...]) -> int:
+def _play(clauses: Sequence[Clause], known: dict[str, object], moves: tuple[object, ...]) -> int:
     return next((index for clause in clauses if (index := clause.play(known, moves)) is not None), 0)
 
 
@@ -157,10 +157,10 @@ def _holds(
     return not audit_any_size(solution.position, description, 1, None, limit, progress).loss
 
 
-def _reader(name: str) -> Callable[[Case], Any]:
+def _reader(name: str) -> Callable[[Case], object]:
     return lambda case: case.known().get(name)
 
 
-def _unnamed(case: Case) -> tuple[Any, ...]:
+def _unnamed(case: Case) -> tuple[object, ...]:
     """The state that a function takes as *arguments."""
     return tuple(case.position.state[len(case.position.game.parameters) :])

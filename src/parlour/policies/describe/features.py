@@ -6,6 +6,7 @@ from itertools import combinations, product
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from parlour.policies.describe.cases import Case
 from parlour.policies.describe.clauses import Clause, Equal, Quantity, Term
@@ -18,13 +19,13 @@ LARGEST_MODULUS = 12
 LARGEST_NUMBER = 2**56  # sums of a few of these fit in 64 bits
 _SAMPLE = 64
 
-Array = Any
+Array = NDArray[Any]
 
 
 class Action(NamedTuple):
     """A move or a formula for one, with the cases where it is legal and those where it is best."""
 
-    move: Any
+    move: object
     legal: Array
     best: Array
 
@@ -93,10 +94,10 @@ class Sheet:
                 distinct.setdefault(shifted.tobytes(), (term, values))
         return list(distinct.values())
 
-    def _keys(self, rows: list[tuple[Any, ...]]) -> Array:
+    def _keys(self, rows: list[tuple[object, ...]]) -> Array:
         return np.sort([i * len(self._numbers) + self._numbers[move] for i, row in enumerate(rows) for move in row])
 
-    def _action(self, move: Any, numbers: Array) -> Action:
+    def _action(self, move: object, numbers: Array | int) -> Action:
         keys = np.where(numbers < 0, -1, np.arange(len(self.cases)) * len(self._numbers) + numbers)
         legal, best = (held[np.searchsorted(held, keys) % len(held)] == keys for held in (self._legal, self._best))
         return Action(move, legal, best)
@@ -122,7 +123,7 @@ class Sheet:
 
     def _candidates(self, rows: Array, played: Array) -> Iterator[Term]:
         moduli = list(self.moduli)
-        if (span := max(self._numbers) + 1) > LARGEST_MODULUS:
+        if (span := max(move for move in self._numbers if isinstance(move, int)) + 1) > LARGEST_MODULUS:
             moduli.append(Term(offset=span))
         for (term, values), sign in product(self.terms, (1, -1)):
             parts, gaps = tuple((sign * factor, q) for factor, q in term.parts), played - sign * values[rows]
@@ -137,7 +138,7 @@ def _commonest(numbers: Array) -> int:
     return int(Counter(numbers.tolist()).most_common(1)[0][0])
 
 
-def _quantities(known: dict[str, Any]) -> Iterator[Quantity]:
+def _quantities(known: dict[str, object]) -> Iterator[Quantity]:
     yield from map(Quantity, known)
     for name, value in known.items():
         if name == "so_far":

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from typing import Any
 
 from parlour.base.arguments import whole
 from parlour.base.errors import InputError
@@ -17,6 +16,7 @@ from parlour.rules.brief import brief
 from parlour.rules.games import Game, settled
 from parlour.rules.growth import MAX_STATES
 from parlour.rules.positions import Position
+from parlour.solver import Solution
 
 
 class Match:
@@ -29,7 +29,7 @@ class Match:
 
     def __init__(
         self,
-        start: Any,
+        start: Position | Game | Solution,
         player: int = 0,
         against: Rule | None = None,
         seed: int = 0,
@@ -38,7 +38,7 @@ class Match:
         max_states: int = MAX_STATES,
         progress: Progress | None = None,
     ) -> None:
-        self.start = settled(start if isinstance(start, Position | Game) else getattr(start, "position", start))
+        self.start = settled(start.position if isinstance(start, Solution) else start)
         self.player, self.seed = whole(player, "The player"), whole(seed, "The seed")
         if isinstance(moves, str) or not isinstance(moves, Iterable):
             raise InputError(f"The moves are a list of indices, not {brief(moves)}.")
@@ -54,13 +54,13 @@ class Match:
 
     def play(self, index: int, progress: Progress | None = None) -> "Match":
         """The match after one more move."""
-        return copy(self)._follow((*self.moves, index), progress)
+        return Match._follow(copy(self), (*self.moves, index), progress)
 
     def undo(self) -> "Match":
         """The match before the person's last move."""
         if not self.moves:
             raise InputError("There is no move to take back.")
-        return copy(self)._follow(self.moves[:-1], None)
+        return Match._follow(copy(self), self.moves[:-1], None)
 
     @property
     def ending(self) -> Ending | None:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from parlour.base.errors import InputError, LimitError, UnsolvedError
-from parlour.exact.numbers import ONE, fraction
+from parlour.exact.numbers import ONE, ZERO, Rational, fraction, rational
 from parlour.exact.values import Number, Payoffs, Utility, public_number, share, shares
 from parlour.policies.perfect import PerfectPlay, Point, Taken
 from parlour.policies.players import Players
@@ -16,8 +16,10 @@ from parlour.policies.policy import Play, Policy
 from parlour.rules.playing import Playthrough
 from parlour.rules.positions import Position
 from parlour.rules.recorder import EVERYTHING, in_order
+from parlour.rules.steps import endless_total
 from parlour.solver.cursor import as_key
 
+T = TypeVar("T")
 MOST_CALLS = 10_000
 """A match is cut off after so many calls in a row without a move by the person."""
 
@@ -30,7 +32,7 @@ class Event:
 
     player: int | None
     """The real seat, or None for chance."""
-    move: Any
+    move: object
     position: Position | None
     """The call in which it happened, or None while that is hidden."""
     together: bool = False
@@ -44,11 +46,11 @@ class Turn:
 
     number: int
     """Their first is 1."""
-    moves: Sequence[Any]
+    moves: Sequence[object]
     position: Position | None
     """None where the person has only `sees`."""
-    so_far: tuple[Any, ...]
-    sees: Any
+    so_far: tuple[object, ...]
+    sees: object
     together: bool
     by: int | None
     """Which of the call's players the person is, or None where that is hidden."""
@@ -73,9 +75,9 @@ class Opponents:
 
     def __init__(self, perfect: PerfectPlay, policy: Policy | None) -> None:
         self.perfect, self.policy = perfect, policy
-        self._answers: dict[Any, Play] = {}
+        self._answers: dict[object, Play] = {}
 
-    def play(self, point: Point, so_far: Sequence[Any], moves: Sequence[Any], sees: Any) -> Play:
+    def play(self, point: Point, so_far: Sequence[object], moves: Sequence[object], sees: object) -> Play:
         if self.policy is None:
             try:
                 return self.perfect.play(point)
@@ -104,7 +106,7 @@ class Replay:
         self.payoff: Utility | None = None
         self._seat, self._opponents, self._moves = seat, opponents, moves
         self._dice = Players({}, None, None, seed)
-        self._earlier: list[Sequence[Any]] = []
+        self._earlier: list[Sequence[object]] = []
         self._path: list[Taken] = []
         self.last_position: Position | None = None
         try:
@@ -117,12 +119,12 @@ class Replay:
 
     def _run(self, play: Playthrough) -> None:
         idle, places = 0, dict[tuple[Position, bool], int]()
-        calls: list[tuple[Position, Utility, Utility]] = []  # since anything was drawn or asked
+        calls: list[tuple[Position, Utility, Rational]] = []  # since anything was drawn or asked
         while idle < MOST_CALLS:
             if (place := places.setdefault((play.position, play.scale > 0), len(calls))) < len(calls):
                 self.ending, self.payoff = "endless", _endless_payoff(calls[place:], play)
                 return
-            calls.append((play.position, play.total, play.scale))
+            calls.append((play.position, play.payoff, play.scale))
             asked, draws, self._path = len(self.asked), self._dice.draws, []
             play.step()
             self._earlier.append(play.so_far)
@@ -134,19 +136,19 @@ class Replay:
                 places, calls = {}, []
         self.ending = "cut off"
 
-    def chance(self, play: Playthrough, outcomes: Sequence[Any], weights: Sequence[int] | None) -> int:
+    def chance(self, play: Playthrough, outcomes: Sequence[object], weights: Sequence[int] | None) -> int:
         index: int = self._dice.chance(play, outcomes, weights)
         self._path.append((index, _kept(outcomes), weights))
         self._note(play, None, outcomes[index])
         return index
 
-    def choose(self, play: Playthrough, by: int, moves: Sequence[Any], sees: Any) -> int:
+    def choose(self, play: Playthrough, by: int, moves: Sequence[object], sees: object) -> int:
         index = self._decide(play, by, moves, sees, False)
         self._path.append((index, _kept(moves), None))
         self._note(play, play.seat(by), moves[index])
         return index
 
-    def together(self, play: Playthrough, moves0: Sequence[Any], moves1: Sequence[Any]) -> tuple[int, int]:
+    def together(self, play: Playthrough, moves0: Sequence[object], moves1: Sequence[object]) -> tuple[int, int]:
         # The person goes first, so that the other pick does not even exist until theirs is made.
         order, moves = ((1, 0) if play.seat(1) == self._seat else (0, 1)), (moves0, moves1)
         picks = {by: self._decide(play, by, moves[by], EVERYTHING, True) for by in order}
@@ -155,10 +157,10 @@ class Replay:
             self._note(play, play.seat(by), moves[by][picks[by]], True)
         return picks[0], picks[1]
 
-    def _note(self, play: Playthrough, player: int | None, move: Any, together: bool = False) -> None:
+    def _note(self, play: Playthrough, player: int | None, move: object, together: bool = False) -> None:
         self.events.append(Event(player, _kept(move), play.position, together, play.scale < 0))
 
-    def _decide(self, play: Playthrough, by: int, moves: Sequence[Any], sees: Any, together: bool) -> int:
+    def _decide(self, play: Playthrough, by: int, moves: Sequence[object], sees: object, together: bool) -> int:
         point = Point(play.position, tuple(self._path), by, self._earlier, len(self._earlier))
         if play.seat(by) != self._seat:
             indices, weights = self._opponents.play(point, play.so_far, moves, sees)
@@ -168,7 +170,7 @@ class Replay:
             turn = Turn(number, shown, play.position, tuple(play.so_far), None, together, by)
         else:
             turn = Turn(number, shown, None, (), sees, False, None)
-        collected = public_number(share(play.total if isinstance(play.total, tuple) else ONE * play.total, self._seat))
+        collected = public_number(share(play.payoff, self._seat) if play.total else ZERO)
         self.asked.append(Asked(turn, point, places, len(self.events), collected, fraction(abs(ONE * play.scale))))
         if number > len(self._moves):
             raise _WaitingError
@@ -177,37 +179,32 @@ class Replay:
         return places[index]
 
 
-def _kept(thing: Any) -> Any:
+def _kept(thing: T) -> T:
     """The rules may change a list after it was offered."""
     return deepcopy(thing) if isinstance(thing, list | set | dict) else thing
 
 
-def _offered(moves: Sequence[Any], hidden: bool) -> tuple[Sequence[Any], Sequence[int]]:
+def _offered(moves: Sequence[object], hidden: bool) -> tuple[Sequence[object], Sequence[int]]:
     """The distinct moves, and their places. Under `sees` they are sorted: their order could give a secret away."""
     if isinstance(moves, range):
         if moves[sys.maxsize :]:
             raise LimitError(f"A person can be offered at most {sys.maxsize:,} moves.")
         order = slice(None, None, -1 if hidden and moves.step < 0 else 1)
         return moves[order], range(len(moves))[order]
-    places: dict[Any, int] = {}
+    places: dict[object, int] = {}
     for index, move in enumerate(moves):
         places.setdefault(as_key(move), index)
     listed = [places[key] for key in (in_order(frozenset(places)) if hidden else places)]
     return tuple(_kept(moves[index]) for index in listed), listed
 
 
-def _endless_payoff(loop: Sequence[tuple[Position, Utility, Utility]], play: Playthrough) -> Utility | None:
+def _endless_payoff(loop: Sequence[tuple[Position, Utility, Rational]], play: Playthrough) -> Utility | None:
     """What going round for ever is worth, if the rules say."""
     _, before, scale = loop[0]
-    now = play.payoff
-    if isinstance(now, Payoffs) and not isinstance(before, Payoffs):
-        before = now * 0
-    gain = now + before * -1
+    if isinstance(play.payoff, Payoffs) and not isinstance(before, Payoffs):  # nothing had been paid by then
+        before = play.payoff * ZERO
+    gain: Utility = play.payoff + -before
     if play.scale != scale:
-        return before + gain / (1 - ONE * play.scale / scale)
-    for position, total, scale in loop:
-        if (endless := position.game.endless) is not None and not any(shares(gain)):
-            if isinstance(now, Payoffs) and not isinstance(endless, Payoffs):
-                endless = Payoffs([endless] * len(now))
-            return total + endless * scale if total else endless * scale
-    return None
+        return before + gain / (1 - rational(play.scale) / scale)
+    declared = (endless_total(*call) for call in loop if call[0].game.endless is not None)
+    return None if any(shares(gain)) else next(declared, None)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import gmpy2
 from gmpy2 import mpq
 
-from parlour.exact.numbers import Rational, fraction
+from parlour.exact.numbers import ONE, ZERO, Rational, fraction
 
 LEVEL = Fraction(95, 100)
 _TAIL = float(1 - LEVEL) / 2
@@ -31,8 +31,8 @@ def estimate(counts: Counter[Rational], random: bool) -> Estimate:
         return Estimate(fraction(mean), (max(low, Fraction(0)), min(high, Fraction(1))), "Wilson")
     if len(counts) == 1:
         # The spread is unknown, not zero: bound the chance of another payoff, and guess its distance.
-        return Estimate(fraction(mean), _around(mean, mpq(1 - _TAIL ** (1 / games)) * max(abs(mean), 1)), "all equal")
-    variance = sum((payoff - mean) ** 2 * count for payoff, count in counts.items()) / (games - 1)
+        return Estimate(fraction(mean), _around(mean, mpq(1 - _TAIL ** (1 / games)) * max(abs(mean), ONE)), "all equal")
+    variance = sum(((payoff - mean) ** 2 * count for payoff, count in counts.items()), ZERO) / (games - 1)
     margin = mpq(student(games - 1)) * mpq(gmpy2.sqrt(variance / games))
     return Estimate(fraction(mean), _around(mean, margin), "Student's t")
 

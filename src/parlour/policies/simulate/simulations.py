@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 from gmpy2 import mpq
 
@@ -13,7 +13,8 @@ from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError, UnsolvedError
 from parlour.base.progress import Monitor, Progress, silent
 from parlour.base.status import Status
-from parlour.exact.values import Payoffs, Utility, Value, shares
+from parlour.exact.numbers import Rational, rational
+from parlour.exact.values import Payoffs, Utility, Value, share
 from parlour.policies.perfect import PerfectPlay
 from parlour.policies.players import Players
 from parlour.policies.policy import Policy, Rule
@@ -23,6 +24,7 @@ from parlour.rules.games import Game, settled
 from parlour.rules.growth import MAX_STATES
 from parlour.rules.playing import Playthrough
 from parlour.rules.positions import Position
+from parlour.rules.steps import endless_total
 
 GAMES = 10_000
 MOST_GAMES = 10**9
@@ -42,7 +44,9 @@ class Simulation(Displayed):
     interval: Any
     """The low and high ends of a confidence interval for the true mean."""
     level: Fraction
-    method: Any
+    """The interval's confidence level."""
+    method: str | tuple[str, ...]
+    """How the interval was found."""
     games: int
     seed: int
     players: tuple[tuple[int, str | None], ...]
@@ -90,18 +94,18 @@ def simulate(
     return Simulation(start, mean, interval, LEVEL, method, games, seed, movers, run.endless)
 
 
-def _policies(rules: Any) -> dict[int, Policy | None]:
+def _policies(rules: Rule | Sequence[Rule | None] | Mapping[int, Rule | None] | None) -> dict[int, Policy | None]:
     if rules is None:
         return {}
     if not isinstance(rules, Mapping):
-        rules = dict(enumerate(rules)) if isinstance(rules, list | tuple) else {0: rules}
+        rules = dict(enumerate(rules)) if isinstance(rules, list | tuple) else {0: cast(Rule, rules)}
     return {whole(seat, "A player"): None if rule is None else Policy(rule) for seat, rule in rules.items()}
 
 
-def _share(payoffs: Counter[Utility], player: int) -> Counter[Utility]:
-    counts: Counter[Utility] = Counter()
+def _share(payoffs: Counter[Utility], player: int) -> Counter[Rational]:
+    counts = Counter[Rational]()
     for payoff, count in payoffs.items():
-        counts[payoff[player] if isinstance(payoff, Payoffs) else payoff] += count
+        counts[rational(share(payoff, player if isinstance(payoff, Payoffs) else 0))] += count
     return counts
 
 
@@ -109,7 +113,7 @@ def _share(payoffs: Counter[Utility], player: int) -> Counter[Utility]:
 class _Run:
     play: Playthrough
     players: Players
-    earlier: list[Sequence[Any]]
+    earlier: list[Sequence[object]]
     max_calls: int
     games: int
     monitor: Monitor
@@ -161,11 +165,8 @@ class _Run:
         """Go round once more, to see that the loop pays nothing and to find what endless play is worth."""
         play, before, worth = self.play, self.play.payoff, None
         for _ in range(length):
-            if (endless := play.position.game.endless) is not None:
-                held = play.payoff
-                if isinstance(held, Payoffs) and not isinstance(endless, Payoffs):
-                    endless = Payoffs([endless] * len(held))
-                worth = held + endless * play.scale if any(shares(held)) else endless * play.scale
+            if play.position.game.endless is not None:
+                worth = endless_total(play.position, play.payoff, play.scale)
             play.step()
         if worth is None or play.payoff != before:
             hint = "Say what that is worth with @game(endless=...), or change" if play.payoff == before else "Change"

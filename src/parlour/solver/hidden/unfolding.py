@@ -199,7 +199,7 @@ class _Unfolder:
             return deepcopy(label) if type(label) in (list, set, dict) else label
 
         recorder = Recorder(self.paths)
-        recorder.guide = replay
+        recorder.decider = replay
         where = None
         try:
             run_paths(node.position, recorder)

@@ -15,8 +15,7 @@ from parlour.exact.numbers import rational
 from parlour.exact.values import Payoffs, Utility, finite, shares
 from parlour.rules.brief import brief
 from parlour.rules.graph import Graph
-from parlour.rules.symbols import NAMES_READ, direction, pinned
-from parlour.rules.weights import whole_weights
+from parlour.rules.payoffs import NAMES_READ, direction, pinned, whole_weights
 from parlour.solver.turn_based.strategy import PureStrategy
 from parlour.solver.turn_based.valuation import Valuation, evaluate, require_finite
 

@@ -19,8 +19,8 @@ from parlour.exact.values import Number, Utility, finite, shares
 from parlour.rules.brief import brief
 from parlour.rules.exploration import explore
 from parlour.rules.graph import Graph
+from parlour.rules.payoffs import pinned
 from parlour.rules.positions import Position
-from parlour.rules.symbols import pinned
 from parlour.solver.cursor import StateCursor, as_key
 from parlour.solver.decisions import best_moves, first_decisions, next_decision
 from parlour.solver.solution import Solution

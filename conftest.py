@@ -5,16 +5,20 @@ A `pycon` block is a doctest. In a `console` block each `$ parlour` command is r
 """
 
 import doctest
+import io
 import os
 import re
 import shlex
-import subprocess
 import sys
 import tempfile
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
+from unittest.mock import patch
 
 from sybil import Sybil
 from sybil.parsers.markdown import CodeBlockParser
+
+from parlour.cli import main
 
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
@@ -44,12 +48,25 @@ def run_doctest(example):
     return "".join(report)
 
 
+def run_command(words):
+    """In this process, which spares starting Python and importing the libraries for each example."""
+    assert words[0] == "parlour"
+    with (
+        patch.multiple(sys, argv=words, path=list(sys.path), stdin=io.StringIO()),
+        redirect_stdout(io.StringIO()) as out,
+        redirect_stderr(io.StringIO()) as errors,
+        suppress(SystemExit),
+    ):
+        main()
+    return out.getvalue() + errors.getvalue()
+
+
 def run_console(example):
     for block in re.split(r"^\$ ", example.parsed, flags=re.MULTILINE)[1:]:
         command, _, expected = block.partition("\n")
-        done = subprocess.run([sys.executable, "-m", *shlex.split(command)], capture_output=True, text=True)
-        if not doctest.OutputChecker().check_output(expected, done.stdout + done.stderr, FLAGS):
-            return f"$ {command}\n{done.stdout}{done.stderr}"
+        printed = run_command(shlex.split(command))
+        if not doctest.OutputChecker().check_output(expected, printed, FLAGS):
+            return f"$ {command}\n{printed}"
     return None
 
 

@@ -1,7 +1,8 @@
 """Games of placing tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from operator import itemgetter
 
 from parlour.catalog.requirements import require
 from parlour.rules import Payoff, choose, game
@@ -33,13 +34,19 @@ def number_line(
     return takings
 
 
-LINES = ["012", "345", "678", "036", "147", "258", "048", "246"]
-SYMMETRIES = ["012345678", "630741852", "876543210", "258147036", "210543876", "678345012", "036147258", "852741630"]
+def readers(*patterns: str) -> list[Callable[[str], tuple[str, ...]]]:
+    """For each pattern of square numbers, a function that reads those squares off a board."""
+    return [itemgetter(*map(int, pattern)) for pattern in patterns]
+
+
+LINES = readers("012", "345", "678", "036", "147", "258", "048", "246")
+ROTATIONS = readers("012345678", "630741852", "876543210", "258147036")
+REFLECTIONS = readers("210543876", "678345012", "036147258", "852741630")
 
 
 def up_to_symmetry(board: str) -> str:
     require(len(board) == 9, "A board must have nine squares.")
-    return min("".join(board[int(square)] for square in symmetry) for symmetry in SYMMETRIES)
+    return "".join(min(symmetry(board) for symmetry in ROTATIONS + REFLECTIONS))
 
 
 @game(key=up_to_symmetry)
@@ -52,7 +59,7 @@ def tic_tac_toe(board: str = ".........") -> Payoff:
     """
     mover = board.count("X") - board.count("O")
     require(set(board) <= set("XO.") and mover in (0, 1), "A board must hold X, O and '.', and X starts.")
-    rows = {"".join(board[int(square)] for square in line) for line in LINES}
+    rows = {"".join(line(board)) for line in LINES}
     if rows & {"XXX", "OOO"} or "." not in board:
         return ("XXX" in rows) - ("OOO" in rows)
     square = choose([square for square in range(9) if board[square] == "."], by=mover)

@@ -78,15 +78,14 @@ class RandomnessGuard:
             if draws or next(runs, None) is None:
                 raise StopIteration
             seeded.clear()
-            before = self._states(numpy_only=True)
             with watching(note_draw):
-                result = rules(*state)
-            if not draws and before != self._states(numpy_only=True):
-                draws.append(_mention(position.game))
-            return result
+                return rules(*state)
 
+        before = self._states(numpy_only=True)
         with suppress(ParlourError):  # any other mistake is reported by the exploration itself
             run_paths(position, Recorder(self._limit), watched)
+        if not draws and before != self._states(numpy_only=True):
+            draws.append(_mention(position.game))
         if draws:
             raise mistake(_ADVICE, position, draws[0])
 

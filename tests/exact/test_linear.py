@@ -7,7 +7,9 @@ from twins.brute_force import closure, gauss
 
 from parlour.exact import linear, markov
 from parlour.exact.components import components
+from parlour.exact.functions import symbol
 from parlour.exact.graphs import flatten
+from parlour.exact.linear import Elimination, solve_sparse
 from parlour.exact.markov import ChainSystem
 
 
@@ -47,3 +49,38 @@ def test_a_closed_class_is_pinned():
     constants = [mpq(0)] * 3
     constants[system.closed[0][0]] = mpq(6)
     assert system.solve(constants) == [3, 6, 6]
+
+
+@pytest.mark.parametrize("field", ["floats", "functions"])
+def test_elimination_in_other_fields(field):
+    for seed in range(6):
+        rng, half = Random(seed), Fraction(1, 2)
+        rows = [{rng.randrange(7): Fraction(rng.choice([1, 1, -1]), 2) for _ in range(3)} for _ in range(7)]
+        constants = [rng.randint(-9, 9) for _ in rows]
+        expected = gauss(
+            [[(i == j) - row.get(j, 0) / mpq(2) for j in range(7)] for i, row in enumerate(rows)], constants
+        )
+        unit = 0.5 if field == "floats" else symbol("p")
+        system = Elimination({i: {j: unit * a for j, a in row.items()} for i, row in enumerate(rows)})
+        x = [unit * 0 + constant for constant in constants]
+        system.forward(x)
+        system.backward(x, x)
+        if field == "floats":
+            assert x == pytest.approx(list(map(float, expected)))
+        else:
+            assert [function(half) for function in x] == expected
+
+
+def test_a_zero_pivot_stays_in_the_core():
+    system = Elimination({0: {1: mpq(1, 2)}, 1: {2: mpq(1)}, 2: {1: mpq(1)}})
+    x = [mpq(1), mpq(0), mpq(0)]
+    system.forward(x)
+    (closed,) = system.core
+    x[closed] = mpq(6)
+    system.backward(x, x)
+    assert x == [4, 6, 6]
+
+
+def test_a_singular_system():
+    with pytest.raises(ZeroDivisionError):
+        solve_sparse([{0: mpq(1), 1: mpq(2)}, {0: mpq(2), 1: mpq(4)}], [mpq(1), mpq(2)])

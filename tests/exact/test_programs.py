@@ -35,13 +35,22 @@ def route(request, monkeypatch):
         monkeypatch.setattr(programs, "_proposal", lambda _: ([0, 1], [1, 0]))
 
 
-def test_against_every_vertex(route):
+@pytest.fixture(scope="module")
+def random_programs():
+    """Each with its vertices."""
+    cases = []
     for seed in range(80):
         dice = random.Random(seed)
         rows = [{j: mpq(dice.randint(-2, 2)) for j in range(3)} for _ in range(4)] + [dict.fromkeys(range(3), mpq(1))]
         limits = [mpq(dice.randint(-1, 2)) for _ in range(4)] + [mpq(5)]
         objective = [mpq(dice.randint(-2, 3), 3) for _ in range(3)]
-        if not (corners := vertices(rows, limits, 3)):
+        cases.append((objective, rows, limits, vertices(rows, limits, 3)))
+    return cases
+
+
+def test_against_every_vertex(route, random_programs):
+    for objective, rows, limits, corners in random_programs:
+        if not corners:
             with pytest.raises(UnsolvedError, match="no feasible"):
                 maximise(Program(objective, rows, limits))
             continue

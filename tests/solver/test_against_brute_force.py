@@ -149,8 +149,9 @@ def test_a_constant_sum_pair_agrees_with_the_single_payoff(luck):
         expected, solution = solve(one), solve(two)
         assert solution.value == (expected.value, 5 - expected.value), seed
         assert not solution.ties_matter, seed
+        positions = reachable(single)
         for (position, path), _ in picks(single):
-            if position in reachable(single):
+            if position in positions:
                 assert solution.best(two(position), path) == expected.best(one(position), path), seed
 
 

@@ -117,6 +117,18 @@ def test_a_large_loop_agrees_with_the_small_one_that_it_unrolls():
     assert low**2 + 3 * low < 2 < high**2 + 3 * high
 
 
+def test_a_tangled_loop_is_searched_in_floats():
+    @game
+    def tangle(here=0):
+        mine, yours = together([0, 1], [0, 1])
+        if mine == yours == 0:
+            return 1 + HALF * tangle((here * chance([1, 2, 3, 5]) + 1) % 13)
+        return mine == yours
+
+    low, high = solve(tangle()).interval
+    assert low**2 + 3 * low < 2 < high**2 + 3 * high
+
+
 def test_a_side_that_is_behind_takes_no_risk_to_delay():
     @game(endless=0)
     def play(here=0):

@@ -1,14 +1,16 @@
-"""Solve a table by trying every pure stationary strategy, in Fractions."""
+"""Solve a table by trying every pure stationary strategy. Chances are gmpy2's rationals, which are quick."""
 
-from fractions import Fraction
+from functools import cache
 from itertools import product
 from math import inf, nan
+
+from gmpy2 import mpq
 
 from twins.tables import Draw, End, Go, Pick, picks
 
 
 def gauss(matrix, right):
-    rows = [[*map(Fraction, row), Fraction(b)] for row, b in zip(matrix, right)]
+    rows = [[*map(mpq, row), mpq(b)] for row, b in zip(matrix, right)]
     for i in range(len(rows)):
         pivot = next(k for k in range(i, len(rows)) if rows[k][i])
         rows[i], rows[pivot] = rows[pivot], rows[i]
@@ -32,11 +34,11 @@ def leaves(tree, move, path=()):
         return leaves(tree.branches[move(path)], move, (*path, move(path)))
     if isinstance(tree, Draw):
         return [
-            (Fraction(weight) / sum(tree.weights) * p, leaf)
+            (mpq(weight) / sum(map(mpq, tree.weights)) * p, leaf)
             for index, (weight, branch) in enumerate(zip(tree.weights, tree.branches))
             for p, leaf in leaves(branch, move, (*path, index))
         ]
-    return [(Fraction(1), tree)]
+    return [(mpq(1), tree)]
 
 
 def endless_total(start, steps, endless, unsettled):
@@ -55,20 +57,24 @@ def chain_values(chain, endless, unsettled):
     reach = {s: closure(s, lambda t: [to for *_, to in chain[t] if to is not None]) for s in chain}
     values = {}
     for state in chain:
-        steps = [(s, *step) for s in reach[state] for step in chain[s]]
-        if all(state in reach[s] and to is not None and factor == 1 for s, _, _, factor, to in steps):
+        if all(state in reach[s] and to is not None and f == 1 for s in reach[state] for _, _, f, to in chain[s]):
+            steps = [(s, *step) for s in reach[state] for step in chain[s]]
             members = sorted(reach[state])
             flow = [
                 [sum(p for s, p, _, _, to in steps if (s, to) == (a, b)) - (a == b) for a in members] for b in members
             ]
             share = dict(zip(members, gauss([[1] * len(members), *flow[1:]], [1] + [0] * (len(members) - 1))))
             gain = sum(share[s] * p * reward for s, p, reward, _, _ in steps)
-            values[state] = gain * inf if gain else endless_total(state, steps, endless, unsettled)
+            values[state] = (inf if gain > 0 else -inf) if gain else endless_total(state, steps, endless, unsettled)
     for state in chain.keys() - values.keys():
         if infinite := {values[s] for s in reach[state] if isinstance(values.get(s), float)}:
             values[state] = infinite.pop() if len(infinite) == 1 else nan
     rest = [state for state in chain if state not in values]
-    matrix = [[(a == b) - sum(p * f for p, _, f, to in chain[a] if to == b) for b in rest] for a in rest]
+    matrix = [[int(a == b) for b in rest] for a in rest]
+    for a, row in zip(rest, matrix):
+        for p, _, f, to in chain[a]:
+            if to in rest:
+                row[rest.index(to)] -= p * f
     right = [sum(p * (r + f * values.get(to, 0)) for p, r, f, to in chain[a]) for a in rest]
     return values | dict(zip(rest, gauss(matrix, right)))
 
@@ -80,6 +86,7 @@ class ZeroSum:
         self.table, self.endless = table, endless
         self.states = closure((0, 1), lambda state: self._successors(*state))
         self.choices = {1: {}, -1: {}}
+        self._values = cache(self._values)  # many profiles make the same chain
         for (position, path), pick in picks(table):
             for sign in (1, -1):
                 if (position, sign) in self.states:
@@ -111,8 +118,11 @@ class ZeroSum:
         }
 
     def play(self, profile, unsettled):
+        return self._values(tuple((state, tuple(steps)) for state, steps in self.chain(profile).items()), unsettled)
+
+    def _values(self, chain, unsettled):
         endless = self.endless
-        values = chain_values(self.chain(profile), lambda s: None if endless is None else s[1] * endless, unsettled)
+        values = chain_values(dict(chain), lambda s: None if endless is None else s[1] * endless, unsettled)
         return {state: unsettled if value != value else value for state, value in values.items()}
 
     def guarantee(self, side, strategy):
@@ -159,16 +169,26 @@ def is_equilibrium(table, profile, players, positions, endless=None):
     return True
 
 
+def mean(weights, values):
+    weights = list(map(mpq, weights))
+    return tuple(sum(w * x for w, x in zip(weights, xs)) / sum(weights) for xs in zip(*values))
+
+
+def paid(leaf, onward):
+    scale = mpq(leaf.scale)
+    return tuple(r + scale * x for r, x in zip(leaf.reward, onward))
+
+
 def backward(table, tree, aim=1):
     """The payoffs of a tree without loops, by recursion. The first best move is played."""
     if isinstance(tree, End):
         return tuple(tree.payoff)
     if isinstance(tree, Go):
-        return tuple(r + tree.scale * x for r, x in zip(tree.reward, backward(table, table[tree.position], aim)))
+        return paid(tree, backward(table, table[tree.position], aim))
     values = [backward(table, branch, aim) for branch in tree.branches]
     if isinstance(tree, Pick):
         return max(values, key=lambda value: aim * value[tree.player])
-    return tuple(sum(w * x for w, x in zip(tree.weights, xs)) / Fraction(sum(tree.weights)) for xs in zip(*values))
+    return mean(tree.weights, values)
 
 
 def perfect_outcomes(table, tree):
@@ -177,12 +197,12 @@ def perfect_outcomes(table, tree):
         return {tuple(tree.payoff)}
     if isinstance(tree, Go):
         beyond = perfect_outcomes(table, table[tree.position])
-        return {tuple(r + tree.scale * x for r, x in zip(tree.reward, outcome)) for outcome in beyond}
+        return {paid(tree, outcome) for outcome in beyond}
     found = set()
     for values in product(*(perfect_outcomes(table, branch) for branch in tree.branches)):
         if isinstance(tree, Pick):
-            found |= {value for value in values if value[tree.player] == max(v[tree.player] for v in values)}
+            top = max(value[tree.player] for value in values)
+            found |= {value for value in values if value[tree.player] == top}
         else:
-            total = Fraction(sum(tree.weights))
-            found.add(tuple(sum(w * x for w, x in zip(tree.weights, xs)) / total for xs in zip(*values)))
+            found.add(mean(tree.weights, values))
     return found

@@ -59,7 +59,10 @@ def matrix_value(matrix):
 def iterate(table, minimize=False, rounds=60):
     values, wish = [0.0] * len(table), -1 if minimize else 1
     for _ in range(rounds):
+        before = list(values)
         for here, (kind, cells) in reversed(list(enumerate(table))):
             matrix = wish * np.array([[r + float(s) * values[to] for r, s, to in row] for row in cells])
             values[here] = wish * {"together": matrix_value, "chance": np.mean, 0: np.max, 1: np.min}[kind](matrix)
+        if values == before:
+            break
     return values

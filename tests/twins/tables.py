@@ -1,7 +1,6 @@
 """Seeded random games, as tables of trees that can also be played through the notation."""
 
 from fractions import Fraction
-from random import Random
 from typing import NamedTuple
 
 from parlour import chance, choose, game
@@ -55,6 +54,8 @@ def picks(table):
 
 def random_table(seed, *, size, loops, movers, payoff, step, luck=0.3, most_picks=99, depth=2, ends=0.3):
     """`payoff(rng)` makes a final payoff, and `step(rng)` a reward and a scale."""
+    from random import Random  # here, or Parlour would watch every game of this module for random draws
+
     rng = Random(seed)
     picks_left = most_picks
 

@@ -67,7 +67,7 @@ class Attractor:
     def add(self, goals: Iterable[int]) -> None:
         """Attract to these nodes too. They share one rank, above all that there are so far."""
         rank, waiting = self.rank, self._waiting
-        queue = [goal for goal in goals if goal not in rank]
+        queue = [goal for goal in dict.fromkeys(goals) if goal not in rank]
         rank.update(dict.fromkeys(queue, len(rank)))
         for node in queue:
             for source in self._sources[node]:

@@ -5,10 +5,11 @@ Newton's method finds that point (Pollatschek and Avi-Itzhak), and strategy impr
 where it circles.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import count
+from typing import TypeVar
 
-from parlour.exact.linear import Elimination, Row, renumbered
+from parlour.exact.linear import Elimination, renumbered
 from parlour.exact.markov import ChainSystem
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction, rational
 from parlour.exact.values import finite, mean
@@ -22,6 +23,7 @@ _SPARE_BITS = 24
 
 Values = list[Rational]
 Mixtures = dict[int, Mixture]
+_Number = TypeVar("_Number", float, Rational)
 
 
 class MixtureSearch:
@@ -118,29 +120,40 @@ class MixtureSearch:
 
     def _follow(self, values: Values, image: Values, mine: Mixtures, yours: Mixtures) -> Values:
         """The values when both sides keep to these mixtures, as a correction to the present ones."""
-        arena, rows, unit = self.arena, [], self.stopping / 4**_SPARE_BITS
-        for place in range(len(values)):
-            chances = [(edge, arena.chance[edge]) for edge in arena.edges(place)]
-            if place in self.matrices:
-                x, y = _rounded(mine[place], unit), _rounded(yours[place], unit)
-                chances = [(e, p * q) for line, p in zip(self.matrices[place], x) for e, q in zip(line, y) if p and q]
-            row: Row = {}
-            staying = 1 - self.stopping * self._hurry(image[place])
-            for edge, chance in chances:
-                if (target := arena.target[edge]) >= 0:
-                    row[target] = row.get(target, ZERO) + chance * arena.factor[edge] * staying
-            rows.append(row)
-        unit *= self.scale * self.stopping
+        fine = self.stopping / 4**_SPARE_BITS
+        unit = fine * self.scale * self.stopping
         residuals = [round((new - old) / unit) * unit for new, old in zip(image, values)]
-        changes = (len(rows) > SMALL and _in_floats(rows, residuals)) or ChainSystem(rows).solve(residuals)
+        changes = _in_floats(self._chain(image, mine, yours, float), residuals) if len(values) > SMALL else None
+        if changes is None:
+            mine, yours = ({place: _rounded(side[place], fine) for place in side} for side in (mine, yours))
+            changes = ChainSystem(self._chain(image, mine, yours, Rational)).solve(residuals)
         return [value + round(change / unit) * unit for value, change in zip(values, changes)]
 
+    def _chain(
+        self, image: Values, mine: Mixtures, yours: Mixtures, number: Callable[[Rational], _Number]
+    ) -> list[dict[int, _Number]]:
+        """The Markov chain that these mixtures make, in floats or exactly."""
+        arena, rows = self.arena, []
+        for place, value in enumerate(image):
+            if place in self.matrices:
+                x, y = list(map(number, mine[place])), list(map(number, yours[place]))
+                chances = [(e, p * q) for line, p in zip(self.matrices[place], x) for e, q in zip(line, y) if p and q]
+            else:
+                chances = [(edge, number(arena.chance[edge])) for edge in arena.edges(place)]
+            row: dict[int, _Number] = {}
+            staying = number(1 - self.stopping * self._hurry(value))
+            for edge, chance in chances:
+                if (target := arena.target[edge]) >= 0:
+                    row[target] = chance * number(arena.factor[edge]) * staying + row.get(target, 0)
+            rows.append(row)
+        return rows
 
-def _in_floats(rows: Sequence[Row], constants: Values) -> Values | None:
+
+def _in_floats(rows: list[dict[int, float]], constants: Values) -> Values | None:
     """Solve x = b + P x to a few digits, which is enough for a correction. None if floats cannot."""
     largest = max(map(abs, constants)) or ONE
     x = [float(constant / largest) for constant in constants]
-    system = Elimination({i: {j: float(p) for j, p in row.items()} for i, row in enumerate(rows)}, _too_costly)
+    system = Elimination(dict(enumerate(rows)), _too_costly)
     system.forward(x)
     if core := system.core:
         import numpy as np

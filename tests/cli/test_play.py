@@ -8,7 +8,7 @@ import pytest
 
 from parlour import InputError
 from parlour.catalog.poker import kuhn
-from parlour.cli.typed_moves import read_move
+from parlour.cli.playing import read_move
 from parlour.policies.play.matches import Match
 
 NIM = """

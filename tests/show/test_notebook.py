@@ -102,7 +102,7 @@ RESULTS = {
     "tree": (lambda: penney.race(["HHT", "THH"], working=True), "13/2"),
     "reply": (lambda: penney.reply("HHT"), "THH"),
     "first": (lambda: penney.first(3), "1/3"),
-    "table": (lambda: penney.table(6), "more lines"),
+    "table": (lambda: penney.table(6), "4 more rows"),
     "cards": (lambda: penney.cards("BBR", "RBB"), "RBB wins"),
     "card table": (lambda: penney.card_table(2), "They tie"),
     "score": (lambda: penney.score("HH", "HT", 200), "HT wins"),
@@ -133,7 +133,7 @@ def test_each_result_has_a_short_repr_and_a_safe_display(name):
     assert " at 0x" not in repr(result)
     page = result._repr_html_()
     assert expected in unescape(page)
-    assert Tags(page).found <= {"div", "pre", "img", "table", "thead", "tbody", "tr", "th", "td", "code"}
+    assert Tags(page).found <= {"div", "img", "table", "thead", "tbody", "tr", "th", "td", "code"}
     assert page.count("\n") <= MOST_LINES
     assert "--json" not in page
     assert ("<img" in page) == (name in ("strategy", "proof", "tree", "thermograph", "board", "weights"))

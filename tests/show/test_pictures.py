@@ -51,7 +51,7 @@ def test_the_users_style_is_neither_used_nor_changed():
 
 
 def test_the_commands_load_without_matplotlib():
-    code = "import sys, parlour.cli.drawing, parlour.cli.guesses; print('matplotlib' in sys.modules)"
+    code = "import sys, parlour.cli.games, parlour.cli.sweeps; print('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from parlour import InputError, LimitError, catalog, chance, game, solve
-from parlour.cli.ranges import read_ranges
+from parlour.cli.arguments import read_ranges
 from parlour.show.spreadsheets import csv_text
 from parlour.sweeps import sweep
 

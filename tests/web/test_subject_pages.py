@@ -9,8 +9,8 @@ import pytest
 
 from parlour.base.progress import silent
 from parlour.hats import carter
+from parlour.web import reports, subjects
 from parlour.web.pages import page
-from parlour.web.subjects import reports, views
 
 PAGES = ["/hats", "/penney", "/penney/reply", "/penney/table", "/penney/cards", "/cgt", "/cgt/board"]
 MARKUP = '"></textarea><b id="stray">x</b>'
@@ -201,9 +201,8 @@ def test_every_example_has_an_answer(client, monkeypatch, path):
     def at_once(template, task, *arguments, **context):
         return page(template, result=task(silent, *arguments), **context)
 
-    monkeypatch.setattr(views, "computed", at_once)
-    monkeypatch.setattr(reports, "draw", lambda result, **options: None)
-    monkeypatch.setattr(reports, "image", lambda picture, description: reports.Image("", description))
+    monkeypatch.setattr(subjects, "computed", at_once)
+    monkeypatch.setattr(reports, "image", lambda figure, progress: reports.Image(figure.name, figure.description, ""))
     queries = re.findall(r'href="(\?.*?)"', client.get(path).text)
     assert len(queries) >= 3
     for query in queries:

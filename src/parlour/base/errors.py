@@ -1,6 +1,7 @@
 """The errors that Parlour raises on purpose."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class ParlourError(Exception):
@@ -41,3 +42,12 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
     close = get_close_matches(word, list(known), n=1)
     return f" Did you mean {close[0]!r}?" if close else ""
+
+
+@contextmanager
+def within(place: str) -> Iterator[None]:
+    """Say which argument or field an error is about."""
+    try:
+        yield
+    except ParlourError as error:
+        raise InputError(f"In {place}: {error}") from None

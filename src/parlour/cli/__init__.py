@@ -11,15 +11,15 @@ from parlour.base.build import VERSION, compiled
 from parlour.base.errors import ParlourError, suggest
 
 _COMMANDS = {
-    "audit": "audits",
-    "guess": "guesses",
-    "simulate": "simulations",
-    "strategy": "strategies",
+    "audit": "policies",
+    "guess": "sweeps",
+    "simulate": "policies",
+    "strategy": "policies",
     "sweep": "sweeps",
-    "draw": "drawing",
+    "draw": "games",
     "play": "playing",
     "serve": "serving",
-    "verify": "certificates",
+    "verify": "games",
     "cgt": "cgt",
     "check": "games",
     "hats": "hats",
@@ -87,5 +87,6 @@ def main() -> None:
     except (click.Abort, KeyboardInterrupt):
         click.echo("Stopped.", err=True)
         if pools := sys.modules.get("multiprocessing.util"):
-            pools._run_finalizers(0)  # a stopped pool's locks may outlive it, and would be reported as leaked
+            # A stopped pool's locks may outlive it, and would be reported as leaked. No public function frees them.
+            pools._run_finalizers(0)  # noqa: SLF001
         os._exit(130)  # freeing millions of positions one by one would take seconds

@@ -1,19 +1,26 @@
-"""Reading GAME and NAME=VALUE from the command line. A value is parsed, and never run."""
+"""Reading GAME, RULE, NAME=VALUE and NAME=FIRST..LAST from the command line. A value is parsed, and never run."""
 
+import inspect
 import re
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from pathlib import Path
 
 from parlour import catalog
-from parlour.base.errors import InputError, suggest
+from parlour.base.errors import InputError, LimitError, suggest
 from parlour.exact.functions import symbol
+from parlour.policies.policy import Rule
 from parlour.rules import Game, Position
 from parlour.rules.brief import brief
-from parlour.rules.files import load_game
+from parlour.rules.files import load_file, load_game
 from parlour.rules.reading import read_value as read_value
 
 CATALOG: dict[str, Game] = {name: getattr(catalog, name) for name in catalog.__all__}
-_RANGE = re.compile(r"-?\d[\d/]*\.\.-?\d[-\d/:]*")
+LONGEST_RANGE = 1_000_000
+_PLAIN_RANGE = re.compile(r"-?\d[\d/]*\.\.-?\d[-\d/:]*")
+_RANGE = re.compile(r"(?P<first>[^:]*?)\.\.(?P<last>[^:]*)(?::(?P<step>.*))?", re.DOTALL)
+_FORM = "Write a range as 1..40, or with a step as 10..100:10 or 0..1:1/8."
 
 
 def find_game(spec: str) -> Game:
@@ -36,23 +43,126 @@ def _is_file(name: str) -> bool:
         return False
 
 
-def read_position(spec: str, assignments: Iterable[str], symbolic: str | None = None) -> Position:
-    game = find_game(spec)
-    defaults = game.parameters | game.settings
-    values = {}
+def split_assignments(assignments: Iterable[str], example: str = "goal=25") -> dict[str, str]:
+    """The text that each name is given."""
+    texts = {}
     for assignment in assignments:
         name, equals, text = (part.strip() for part in assignment.partition("="))
         if not (equals and name):
-            raise InputError(f"Expected NAME=VALUE with no spaces, as in goal=25, but got {brief(assignment)}.")
-        name = name.replace("-", "_")
-        if name in values:
+            raise InputError(f"Expected NAME=VALUE with no spaces, as in {example}, but got {brief(assignment)}.")
+        if (name := name.replace("-", "_")) in texts:
             raise InputError(f"{name} is set twice.")
-        if _RANGE.fullmatch(text) and not isinstance(defaults.get(name), str):
+        texts[name] = text
+    return texts
+
+
+def read_values(game: Game, texts: Mapping[str, str]) -> dict[str, object]:
+    defaults = game.parameters | game.settings
+    return {name: read_value(name, text, defaults.get(name)) for name, text in texts.items()}
+
+
+def read_position(spec: str, assignments: Iterable[str], symbolic: str | None = None) -> Position:
+    game, texts = find_game(spec), split_assignments(assignments)
+    for name, text in texts.items():
+        if _PLAIN_RANGE.fullmatch(text) and not isinstance((game.parameters | game.settings).get(name), str):
             raise InputError(f"{name} takes one value here. For a range such as {brief(text)}, use `parlour sweep`.")
-        values[name] = read_value(name, text, defaults.get(name))
+    values = read_values(game, texts)
     if symbolic is not None:
         if symbolic in values:
             raise InputError(f"{symbolic} cannot be both set and left as a symbol.")
         values[symbolic] = symbol(symbolic)
     position: Position = game(**values)
     return position
+
+
+def read_ranges(
+    spec: str, assignments: Iterable[str]
+) -> tuple[Game, dict[str, object], dict[str, list[int | Fraction]]]:
+    """The game, the names given one value, and the names given a range. Both ends of a range are included."""
+    game = find_game(spec)
+    defaults = game.parameters | game.settings
+    fixed: dict[str, object] = {}
+    ranges: dict[str, list[int | Fraction]] = {}
+    for name, text in split_assignments(assignments, "goal=1..25").items():
+        if _is_range(text, defaults.get(name)):
+            ranges[name] = _read_range(name, text)
+        else:
+            fixed[name] = read_value(name, text, defaults.get(name))
+    game(**fixed, **{name: values[0] for name, values in ranges.items()})  # refuses unknown and missing names
+    return game, fixed, ranges
+
+
+def _is_range(text: str, default: object) -> bool:
+    """Dots within quotes are text, and so is a board such as x..o for a name that takes text."""
+    if isinstance(default, str) or "'" in text or '"' in text:
+        return False
+    return ".." in text and (isinstance(default, int | float | Fraction) or any(map(str.isdigit, text)))
+
+
+def _read_range(name: str, text: str) -> list[int | Fraction]:
+    found = _RANGE.fullmatch(text)
+    parts = [found["first"], found["last"], "1" if found["step"] is None else found["step"]] if found else []
+    if not parts or "..." in text or not all(part.strip() for part in parts):
+        raise InputError(f"Cannot read {brief(text)} for {name}. {_FORM}")
+    first, last, step = numbers = [read_value(name, part.strip(), None) for part in parts]
+    if any(type(number) not in (int, Fraction) for number in numbers):
+        raise InputError(f"The range {brief(text)} for {name} must be made of numbers. {_FORM}")
+    if not step:
+        raise InputError(f"The range {brief(text)} for {name} has a step of 0.")
+    count = (last - first) // step + 1
+    if count < 1:
+        hint = "To count down, give a negative step, as in 10..1:-1." if step > 0 else "Its step is negative."
+        raise InputError(f"The range {brief(text)} for {name} is empty. {hint}")
+    if count == 1 and first != last and found and found["step"] is None:
+        raise InputError(f"The range {brief(text)} for {name} is shorter than 1, so it needs a step. {_FORM}")
+    if count > LONGEST_RANGE:
+        raise LimitError(f"The range for {name} has more than {LONGEST_RANGE:,} values.")
+    values = (first + index * step for index in range(count))
+    return [value.numerator if value.denominator == 1 else value for value in values]
+
+
+def find_player(game: Game, spec: str | None) -> Rule | None:
+    """A rule, or None for perfect play."""
+    return None if spec is None or (spec == "perfect" and spec not in game.namespace) else find_rule(game, spec)
+
+
+def find_rule(game: Game, spec: str) -> Rule:
+    """A function in the game's own file, or `file.py:function`."""
+    file, _, name = spec.rpartition(":")
+    if name.lower().endswith(".py") or not name:
+        raise InputError(f"Name the rule's function, as in {name or file or 'file.py'}:my_rule.")
+    names = _names_in(Path(file), game) if file else game.namespace
+    found = names.get(name, names.get(name.replace("-", "_")))
+    if isinstance(found, Game):
+        raise InputError(f"{name} is a game, and not a rule. A rule is a plain function, without @game.")
+    if callable(found):
+        rule: Rule = found
+        return rule
+    own = [n for n, thing in names.items() if inspect.isfunction(thing) and thing.__globals__ is names and n[0] != "_"]
+    place = file or f"the file of {game.__name__}"
+    listed = f"It has: {', '.join(own)}." if own else "Write one in a file, and name it as file.py:function."
+    raise InputError(f"There is no rule {brief(name)} in {place}.{suggest(name, own)} {listed}")
+
+
+def _names_in(path: Path, game: Game) -> dict[str, object]:
+    """What a file defines. One that has been run for this game is not run again: that would make new games."""
+    own = str(game.namespace.get("__file__") or "")
+    if own and _same_file(path, Path(own)):
+        return game.namespace
+    # A file of rules may import the game's file by name, and must get the module that is already loaded.
+    module, stem = sys.modules.get(str(game.namespace.get("__name__"))), Path(own).stem
+    lend = module is not None and stem not in sys.modules and _same_file(path.parent / f"{stem}.py", Path(own))
+    if lend and module:
+        sys.modules[stem] = module
+    try:
+        return vars(load_file(path))
+    finally:
+        if lend:
+            sys.modules.pop(stem, None)
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    try:
+        return one.samefile(other)
+    except (OSError, ValueError):
+        return False

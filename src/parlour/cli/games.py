@@ -1,45 +1,42 @@
-"""The commands for games in the rule notation."""
+"""The commands that list, solve, check, verify and draw games in the rule notation."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import click
 
-from parlour.cli.arguments import CATALOG, read_position, read_value
-from parlour.cli.output import emit, json_option, working
-from parlour.rules.growth import MAX_STATES
-from parlour.show.answers import answer_json, answer_text
-from parlour.show.games import catalog_json, catalog_text, conformance_json, conformance_text
-from parlour.show.solutions import Extras
+from parlour.base.errors import InputError
+from parlour.base.progress import Progress
+from parlour.cli.arguments import CATALOG, find_game, read_position, read_value, read_values, split_assignments
+from parlour.cli.options import (
+    announce,
+    emit,
+    full_option,
+    game_arguments,
+    json_option,
+    output_option,
+    working,
+    written,
+)
+from parlour.rules import Position
+from parlour.show.pictures import Picture, draw
 from parlour.solver import check, solve
 from parlour.solver.conformance import SAMPLE
 
 
-def game_arguments(command: Callable[..., Any]) -> Callable[..., Any]:
-    limit = click.option(
-        "--max-states",
-        type=click.IntRange(min=1),
-        metavar="N",
-        default=MAX_STATES,
-        help=f"Refuse a game with more positions than this (default {MAX_STATES:,}).",
-    )
-    assignments = click.argument("assignments", metavar="[NAME=VALUE ...]", nargs=-1)
-    return click.argument("game")(assignments(limit(command)))
-
-
 @click.command("list")
 @json_option
-def list_command(as_json: bool) -> None:
+def list_command() -> None:
     """List the built-in games."""
-    emit((catalog_json if as_json else catalog_text)(CATALOG.values()))
+    from parlour.show.games import Catalog
+
+    emit(Catalog(CATALOG.values()))
 
 
 @click.command("solve")
 @game_arguments
 @click.option("--length", is_flag=True, help="Also give the expected number of turns.")
 @click.option("--distribution", is_flag=True, help="Also give the chance of each payoff.")
-@click.option("--full", is_flag=True, help="Do not shorten long fractions.")
+@full_option
 @click.option(
     "--symbol", metavar="NAME", help="Leave this setting as a symbol, and give the value as a function of it."
 )
@@ -53,7 +50,6 @@ def solve_command(
     bounded: str | None,
     symbol: str | None,
     certificate: Path | None,
-    as_json: bool,
     **extras: bool,
 ) -> None:
     """Find the exact value of a game, and its best play.
@@ -63,14 +59,13 @@ def solve_command(
     """
     with working() as progress:
         width = None if bounded is None else read_value("--bounded", bounded, 0)
-        solution = solve(
-            read_position(game, assignments, symbol), bounded=width, max_states=max_states, progress=progress
-        )
+        position = read_position(game, assignments, symbol)
+        solution = solve(position, bounded=width, max_states=max_states, progress=progress)
         if certificate is not None:
             solution.certify(certificate, progress)
         progress("Reporting", 0, None)
-        result = (answer_json if as_json else answer_text)(solution, Extras(**extras))
-    emit(result)
+        text = written(solution, **extras)
+    click.echo(text)
 
 
 @click.command("check")
@@ -83,8 +78,81 @@ def solve_command(
     help=f"Check at most this many positions (default {SAMPLE:,}).",
 )
 @json_option
-def check_command(game: str, assignments: tuple[str, ...], max_states: int, sample: int, as_json: bool) -> None:
+def check_command(game: str, assignments: tuple[str, ...], max_states: int, sample: int) -> None:
     """Check that a game's rules are repeatable and its key is sound."""
     with working() as progress:
         passed = check(read_position(game, assignments), sample=sample, max_states=max_states, progress=progress)
-    emit((conformance_json if as_json else conformance_text)(passed))
+    emit(passed)
+
+
+@click.command("verify")
+@click.argument("game")
+@click.argument("file")
+@click.argument("assignments", metavar="[NAME=VALUE ...]", nargs=-1)
+@json_option
+def verify_command(game: str, file: str, assignments: tuple[str, ...]) -> None:
+    """Check a certificate against the rules of a game.
+
+    FILE comes from `parlour solve --certificate`, and says where play starts. Any NAME=VALUE must agree with it.
+    The exit code is 1 if the certificate is not valid.
+    """
+    from parlour.certificates import verify
+
+    words = [file, *assignments]
+    file = next((word for word in words if "=" not in word), file)  # settings may come first, as they do in `solve`
+    words.remove(file)
+    with working() as progress:
+        rules = find_game(game)
+        verdict = verify(rules, file, arguments=read_values(rules, split_assignments(words)), progress=progress)
+    emit(verdict)
+    if not verdict.valid:
+        raise SystemExit(1)
+
+
+@click.command("draw")
+@game_arguments
+@output_option
+@click.option("--nodes", type=click.IntRange(3, 300), metavar="N", help="Draw at most this many nodes (default 24).")
+@click.option("--map", "axes", nargs=2, metavar="X Y", help="Draw the best move over these two state parameters.")
+@click.option("--at", multiple=True, metavar="NAME=VALUE", help="Fix another parameter of the map (default: as set).")
+@click.option("--symbol", metavar="NAME", help="Draw the value as a curve over this setting.")
+@click.option("--between", nargs=2, metavar="LOW HIGH", help="The stretch of the symbol to show.")
+@json_option
+def draw_command(
+    game: str,
+    assignments: tuple[str, ...],
+    max_states: int,
+    output: Path | None,
+    nodes: int | None,
+    axes: tuple[str, str] | None,
+    at: tuple[str, ...],
+    symbol: str | None,
+    between: tuple[str, str] | None,
+) -> None:
+    """Draw a game's graph, a map of its best moves, or its value as a curve."""
+    if output is None:
+        raise InputError("Name the picture's file, as in -o game.svg. It may be .svg, .png or .pdf.")
+    if sum(option is not None for option in (nodes, axes, symbol)) > 1:
+        raise InputError("Give only one of --nodes, --map and --symbol: each is for a different picture.")
+    if (at and not axes) or (between and not symbol):
+        raise InputError("--at goes with --map." if at and not axes else "--between goes with --symbol.")
+    options: dict[str, object] = {"nodes": nodes} if nodes else {}
+    if between:
+        options["between"] = [read_value("--between", end, 0) for end in between]
+    with working() as progress:
+        position = read_position(game, assignments, symbol)
+        if axes:
+            picture = _map(position, axes, at, max_states, progress)
+        else:
+            picture = draw(
+                solve(position, max_states=max_states, progress=progress), None, progress=progress, **options
+            )
+        picture.save(output)
+    announce(f"Wrote {output}", {"file": str(output), "description": picture.description})
+
+
+def _map(position: Position, axes: tuple[str, str], at: tuple[str, ...], limit: int, progress: Progress) -> Picture:
+    from parlour.show.pictures.maps import draw_unsolved_map
+
+    fixed = read_values(position.game, split_assignments(at, "--at you=20"))
+    return draw_unsolved_map(position, [name.replace("-", "_") for name in axes], fixed, limit, progress)

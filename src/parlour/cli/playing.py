@@ -1,21 +1,22 @@
-"""The `play` command."""
+"""The `play` command: its dialogue, and reading the move that a person typed."""
 
 import io
+import re
 import secrets
 import sys
+from collections.abc import Sequence
 from contextlib import suppress
 
 import click
 
-from parlour.base.errors import InputError, ParlourError
-from parlour.cli.arguments import read_position
-from parlour.cli.games import game_arguments
-from parlour.cli.output import emit, json_option, working
-from parlour.cli.rule_arguments import find_rule
-from parlour.cli.simulations import PERFECT
-from parlour.cli.typed_moves import named, read_move
+from parlour.base.errors import InputError, ParlourError, suggest
+from parlour.cli.arguments import find_player, read_position
+from parlour.cli.options import emit, game_arguments, json_option, wants_json, working
 from parlour.policies.play import Match, Review, Turn
-from parlour.show.matches import hint_text, match_json, news_text, opening_text, result_text, review_text, turn_text
+from parlour.rules.brief import brief
+from parlour.show import terminal
+from parlour.show.matches import hint_text, is_numbered, news_text, opening_text, result_text, turn_text
+from parlour.show.report import report
 from parlour.show.values import move_text
 
 HELP = """\
@@ -41,7 +42,6 @@ def play_command(
     player: int,
     against: str | None,
     seed: int | None,
-    as_json: bool,
 ) -> None:
     """Play a game, with hints, undo, and a review of your mistakes.
 
@@ -50,15 +50,14 @@ def play_command(
     """
     with working() as progress:
         start = read_position(game, assignments)
-        perfect = against is None or (against == PERFECT and against not in start.game.namespace)
-        rule = None if perfect or against is None else find_rule(start.game, against)
+        rule = find_player(start.game, against)
         seed = secrets.randbelow(10**6) if seed is None else seed
         match = Match(start, player, rule, seed, max_states=max_states, progress=progress)
-    dialogue = _Dialogue(match, as_json)
+    dialogue = _Dialogue(match, on_stderr=wants_json())
     dialogue.play()
     review, no_review = dialogue.review()
-    if as_json:
-        emit(match_json(dialogue.match, review, no_review))
+    if wants_json():
+        emit(dialogue.match, review=review, no_review=no_review)
 
 
 class _Dialogue:
@@ -90,7 +89,7 @@ class _Dialogue:
             try:
                 with working() as progress:
                     review = self.match.review(progress)
-                self._say("", review_text(review))
+                self._say("", terminal.text(report(review)))
                 return review, None
             except ParlourError as error:
                 reason = f"The game cannot be solved. {error}"
@@ -158,3 +157,43 @@ class _Dialogue:
     def _say(self, *lines: str) -> None:
         for line in lines:
             click.echo(line, err=self._on_stderr)
+
+
+def named(text: str, moves: Sequence[object]) -> list[int]:
+    """The indices of the moves whose whole name this is. Case, quotes and brackets count only to break a tie."""
+    if isinstance(moves, range):
+        with suppress(ValueError):
+            return [moves.index(int(text))]
+        return []
+    plain = _plain(text)
+    exact = [index for index, move in enumerate(moves) if text == move_text(move)]
+    exact = exact or [index for index, move in enumerate(moves) if isinstance(move, str) and text == move]
+    return exact or [index for index, move in enumerate(moves) if plain and plain == _plain(_name(move))]
+
+
+def read_move(text: str, moves: Sequence[object]) -> int:
+    """The index of a move given by name, by its place in the list, or by the start of its name."""
+    found = named(text, moves)
+    if not found and (place := re.fullmatch(r"(#?)([0-9]{1,18})", text)) and (place[1] or is_numbered(moves)):
+        if not 1 <= int(place[2]) <= len(moves):
+            raise InputError(f"The list of moves runs from 1 to {len(moves):,}.")
+        return int(place[2]) - 1
+    names = [] if isinstance(moves, range) else list(map(_name, moves))
+    # A number is never cut short: 1 must not play 10.
+    if not found and (start := _plain(text)) and not start[-1].isdigit():
+        found = [index for index, name in enumerate(names) if _plain(name).startswith(start)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        choices = ", ".join(f"{move_text(moves[index])} (#{index + 1})" for index in found[:8])
+        raise InputError(f"{brief(text)} could be {choices}{', ...' * (len(found) > 8)}.")
+    near = "" if text[-1:].isdigit() else suggest(text[:80], [*names, "hint", "undo", "help", "quit"])
+    raise InputError(f"{brief(text)} is not a move here.{near or ' Type help for the commands.'}")
+
+
+def _name(move: object) -> str:
+    return move if isinstance(move, str) else move_text(move)
+
+
+def _plain(text: str) -> str:
+    return " ".join(re.sub(r"""[()\[\]{}'",]""", " ", text).casefold().split())

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from parlour.base.errors import InputError
-from parlour.cli.output import emit, json_option
+from parlour.cli.options import announce, json_option
 
 LONGEST_LIMIT = 1_000_000
 
@@ -26,7 +26,7 @@ LONGEST_LIMIT = 1_000_000
     "--jobs", type=click.IntRange(1, 16), default=3, metavar="N", help="Run at most this many workers (default 3)."
 )
 @json_option
-def serve_command(files: tuple[Path, ...], port: int, time_limit: float, jobs: int, as_json: bool) -> None:
+def serve_command(files: tuple[Path, ...], port: int, time_limit: float, jobs: int) -> None:
     """Open a workbench for your browser, with the built-in games and those in each FILE.
 
     It listens on this machine only. Ctrl-C stops it.
@@ -43,6 +43,5 @@ def serve_command(files: tuple[Path, ...], port: int, time_limit: float, jobs: i
                 signal.signal(getattr(signal, name), signal.default_int_handler)
         address = f"http://{HOST}:{server.port}/"
         with suppress(KeyboardInterrupt):
-            text = f"The workbench is at {address} (Ctrl-C stops it)."
-            emit({"address": address, "port": server.port} if as_json else text)
+            announce(f"The workbench is at {address} (Ctrl-C stops it).", {"address": address, "port": server.port})
             server.serve_forever()

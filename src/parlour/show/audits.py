@@ -1,23 +1,40 @@
-"""Audits of rules, for a person and for JSON."""
+"""Audits of rules, and their mistakes."""
 
-from typing import Any, TypeGuard
+from typing import TypeGuard
 
 from parlour.policies.audit import Audit, HiddenAudit, HiddenMistake, Mistake, Mixture, RangeAudit, size_text
-from parlour.rules.brief import brief, call_text
-from parlour.show.tables import columns
-from parlour.show.values import data_json, decimal_text, move_text, value_json, value_text
+from parlour.rules.brief import brief
+from parlour.show.report import Facts, Note, Report, Table, as_json, report
+from parlour.show.values import (
+    JsonObject,
+    counted,
+    data_json,
+    decimal_text,
+    move_text,
+    named_json,
+    value_json,
+    value_text,
+    where,
+)
 from parlour.solver.hidden import Everything
 
 SHOWN = 10
+FEW_DECISIONS = 500
+"""Past so many, the mistakes may take long to work out, so a quick report leaves them out."""
 
 
-def audit_text(audit: Audit, top: int | None = None, full: bool = False) -> str:
+@report.register
+def _audit(audit: Audit, top: int | None = None, full: bool = False, quick: bool = False) -> Report:
     tied = audit.worst != audit.best
-    rows = [("Worst ties", audit.worst), ("Best ties", audit.best)] if tied else [("The rule", audit.worst)]
-    rows = [("Perfect play", audit.optimal), *rows, ("Loss", audit.loss)]
-    lines = [f"{audit.rule} in {audit.position!r}", *_terms(audit), ""]
-    lines += columns([(name, value_text(value, full)) for name, value in rows])
-    return "\n".join([*lines, "", *_findings(audit, SHOWN if top is None else top)])
+    own = [("Worst ties", audit.worst), ("Best ties", audit.best)] if tied else [("The rule", audit.worst)]
+    values = [("Perfect play", audit.optimal), *own, ("Loss", audit.loss)]
+    parts: Report = [
+        Note("\n".join([f"{audit.rule} in {audit.position!r}", *_terms(audit)])),
+        Facts("", [(name, value_text(value, full)) for name, value in values]),
+    ]
+    if quick and audit.loss and audit.decisions > FEW_DECISIONS and "mistakes" not in vars(audit):
+        return [*parts, Note("Ask for .mistakes to see where it goes wrong.")]
+    return parts + _findings(audit, SHOWN if top is None else top)
 
 
 def _terms(audit: Audit) -> list[str]:
@@ -37,40 +54,41 @@ def _terms(audit: Audit) -> list[str]:
     ]
 
 
-def _findings(audit: Audit, top: int) -> list[str]:
+def _findings(audit: Audit, top: int) -> Report:
     if not audit.decisions:
-        return [f"The rule is never asked: player {audit.player} has no move to make."]
+        return [Note(f"The rule is never asked: player {audit.player} has no move to make.")]
     if not audit.loss:
-        return [f"The rule is optimal{f' against {audit.against}' if audit.against else ''}."]
-    mistakes, count = audit.mistakes, len(audit.mistakes)
-    lines = ["The rule is optimal only if its ties are broken well."] if audit.best == audit.optimal else []
-    if not count:
-        return [*lines, "No single move is to blame: the loss lies in how the rule mixes or combines its moves."]
-    heading = f"{count:,} mistake{'s' * (count != 1)}"
+        return [Note(f"The rule is optimal{f' against {audit.against}' if audit.against else ''}.")]
+    mistakes, count = audit.mistakes, counted(len(audit.mistakes), "mistake")
+    parts: Report = []
+    if audit.best == audit.optimal:
+        parts.append(Facts("The rule is optimal only if its ties are broken well."))
+    if not mistakes:
+        return [*parts, Note("No single move is to blame: the loss lies in how the rule mixes or combines its moves.")]
     if not top:
-        return [*lines, f"{heading}."]
-    lines.append(f"{heading}{f', the costliest {top:,}' if count > top else ''}:")
-    header = ("Position", "Played", "Better", "Visits", "Loss", "Cost")
-    lines += columns([header, *map(_mistake_row, mistakes[:top])], "  ")
+        return [*parts, Note(f"{count}.")]
+    title = f"{count}, the costliest {top:,}:" if len(mistakes) > top else f"{count}:"
+    headings = "Position", "Played", "Better", "Visits", "Loss", "Cost"
+    parts.append(Table(title, headings, list(map(_mistake_row, mistakes[:top]))))
     if isinstance(audit, HiddenAudit):
-        lines.append("Each cost is measured against the best reply to the rule, so they need not add up to the loss.")
+        caveat = "Each cost is measured against the best reply to the rule, so they need not add up to the loss."
     elif audit.players > 1 and sum(mistake.cost for mistake in mistakes) > audit.loss:
-        lines.append("The costs add up to more than the loss: the opposition gives up the rest to lead the rule there.")
-    return lines
+        caveat = "The costs add up to more than the loss: the opposition gives up the rest to lead the rule there."
+    else:
+        return parts
+    return [*parts, Note(caveat, attached=True)]
 
 
 def _mistake_row(mistake: Mistake) -> tuple[str, ...]:
-    after = f" after {', '.join(map(move_text, mistake.so_far))}" if mistake.so_far else ""
-    place = call_text(mistake.position.game, mistake.position.state) + after
     return (
-        f"seeing {brief(mistake.sees)}" if _is_blind(mistake) else place,
-        _play_text(mistake.played) + " (for ever)" * mistake.endless,
+        f"seeing {brief(mistake.sees)}" if _is_blind(mistake) else where(mistake.position, mistake.so_far),
+        _play_text(mistake.played) + (" (for ever)" if mistake.endless else ""),
         _play_text(mistake.better),
         *map(decimal_text, (mistake.visits, mistake.loss, mistake.cost)),
     )
 
 
-def _play_text(play: Any) -> str:
+def _play_text(play: object) -> str:
     if isinstance(play, Mixture):
         return ", ".join(f"{move_text(move)} {float(chance):.1%}" for move, chance in play)
     return move_text(play)
@@ -80,7 +98,8 @@ def _is_blind(mistake: Mistake) -> TypeGuard[HiddenMistake]:
     return isinstance(mistake, HiddenMistake) and not isinstance(mistake.sees, Everything)
 
 
-def audit_json(audit: Audit, top: int | None = None) -> dict[str, Any]:
+@as_json.register
+def _audit_json(audit: Audit, top: int | None = None) -> JsonObject:
     return {
         "game": repr(audit.position),
         "rule": audit.rule,
@@ -98,11 +117,19 @@ def audit_json(audit: Audit, top: int | None = None) -> dict[str, Any]:
     }
 
 
-def _mistake_json(mistake: Mistake) -> dict[str, Any]:
+@report.register
+def _mistake(mistake: Mistake) -> Report:
+    place, played, better, *_ = _mistake_row(mistake)
+    numbers = [("Visits", mistake.visits), ("Loss", mistake.loss), ("Cost", mistake.cost)]
+    return [Facts(place, [("Played", played), ("Better", better), *((name, value_text(n)) for name, n in numbers)])]
+
+
+@as_json.register
+def _mistake_json(mistake: Mistake) -> JsonObject:
     position = mistake.position
-    return {
+    data: JsonObject = {
         "position": repr(position),
-        "state": dict(zip(position.game.parameters, map(data_json, position.state))),
+        "state": named_json(dict(zip(position.game.parameters, position.state))),
         "so_far": data_json(mistake.so_far),
         "played": data_json(mistake.played),
         "better": data_json(mistake.better),
@@ -110,19 +137,22 @@ def _mistake_json(mistake: Mistake) -> dict[str, Any]:
         "loss": value_json(mistake.loss),
         "cost": value_json(mistake.cost),
         "endless": mistake.endless,
-    } | ({"sees": data_json(mistake.sees)} if _is_blind(mistake) else {})
+    }
+    return data | {"sees": data_json(mistake.sees)} if _is_blind(mistake) else data
 
 
-def range_text(result: RangeAudit, top: int | None = None, full: bool = False) -> str:
+@report.register
+def _range(result: RangeAudit, top: int | None = None, full: bool = False, quick: bool = False) -> Report:
     audit, before = result.audit, result.checked - 1
     if result.first_failure is None:
         spans = ", ".join(f"{name}={brief(run[0])}..{brief(run[-1])}" for name, run in result.ranges.items())
-        sizes = f"{result.checked:,} size{'s' * (result.checked != 1)}"
-        return "\n".join([f"{audit.rule} is optimal throughout {spans} ({sizes}).", *_terms(audit)])
+        verdict = f"{audit.rule} is optimal throughout {spans} ({counted(result.checked, 'size')})."
+        return [Note("\n".join([verdict, *_terms(audit)]))]
     earlier = f" It is optimal at the {f'{before:,} sizes' if before > 1 else 'size'} before." if before else ""
-    return f"{audit.rule} first fails at {size_text(result.size)}.{earlier}\n\n{audit_text(audit, top, full)}"
+    return [Note(f"{audit.rule} first fails at {size_text(result.size)}.{earlier}"), *_audit(audit, top, full, quick)]
 
 
-def range_json(result: RangeAudit, top: int | None = None) -> dict[str, Any]:
-    size = {name: data_json(value) for name, value in result.size.items()}
-    return audit_json(result.audit, top) | {"checked": result.checked, "first_failure": result.first_failure and size}
+@as_json.register
+def _range_json(result: RangeAudit, top: int | None = None) -> JsonObject:
+    failure = None if result.first_failure is None else named_json(result.size)
+    return _audit_json(result.audit, top) | {"checked": result.checked, "first_failure": failure}

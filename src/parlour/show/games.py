@@ -1,53 +1,87 @@
-"""The catalog, and a passed conformance check."""
+"""A game, the catalog, a passed conformance check, and the verdict on a certificate."""
 
 import inspect
-from collections.abc import Iterable
-from typing import Any
 
 from parlour.base.status import Status
+from parlour.certificates import Verdict
 from parlour.rules import Game
 from parlour.rules.brief import brief
-from parlour.show.values import data_json
+from parlour.show.report import Note, Report, as_json, report
+from parlour.show.values import JsonObject, named_json, value_json
 from parlour.solver import Conformance
 
 
-def catalog_json(games: Iterable[Game]) -> dict[str, Any]:
-    return {"games": list(map(_entry, games))}
+class Catalog(tuple[Game, ...]):
+    """Games to be listed."""
 
 
-def _entry(game: Game) -> dict[str, Any]:
-    about, _, source = (inspect.getdoc(game.rules) or "").partition("Source: ")
+def _about(game: Game) -> str:
+    return inspect.getdoc(game.rules) or ""
+
+
+@report.register
+def _game(game: Game) -> Report:
+    return [Note(f"@game {game.__name__}{inspect.signature(game.rules)}"), Note(_about(game))]
+
+
+@as_json.register
+def _game_json(game: Game) -> JsonObject:
+    about, _, source = _about(game).partition("Source: ")
     return {
         "name": game.__name__,
         "summary": about.partition("\n")[0],
-        "state": {name: data_json(default) for name, default in game.parameters.items()},
-        "settings": {name: data_json(default) for name, default in game.settings.items()},
+        "state": named_json(game.parameters),
+        "settings": named_json(game.settings),
         "source": source,
     }
 
 
-def catalog_text(games: Iterable[Game]) -> str:
-    blocks = []
+@report.register
+def _catalog(games: Catalog) -> Report:
+    parts: Report = []
     for game in games:
         defaults = "".join(f" {name}={_typed(value)}" for name, value in (game.parameters | game.settings).items())
-        about = [line for line in (inspect.getdoc(game.rules) or "").splitlines() if line]
-        blocks.append("\n    ".join([game.__name__ + defaults, *about]))
-    return "\n\n".join(blocks)
+        parts.append(Note("\n    ".join([game.__name__ + defaults, *filter(None, _about(game).splitlines())])))
+    return parts
 
 
-def _typed(value: Any) -> str:
+def _typed(value: object) -> str:
     """A default as one would type it in a shell."""
     if isinstance(value, tuple) and len(value) > 1:
         return ",".join(map(brief, value))
     return "[]" if value == () else value if isinstance(value, str) else brief(value)
 
 
-def conformance_json(passed: Conformance) -> dict[str, Any]:
+@as_json.register
+def _catalog_json(games: Catalog) -> JsonObject:
+    return {"games": list(map(_game_json, games))}
+
+
+@report.register
+def _conformance(passed: Conformance) -> Report:
+    if passed.status is Status.EXACT and passed.positions == 1:
+        return [Note(f"{passed.position!r} passes the check on its one position.")]
+    scope = "all" if passed.status is Status.EXACT else "the first"
+    return [Note(f"{passed.position!r} passes the check on {scope} {passed.positions:,} of its positions.")]
+
+
+@as_json.register
+def _conformance_json(passed: Conformance) -> JsonObject:
     return {"game": repr(passed.position), "passed": True, "positions": passed.positions, "status": passed.status}
 
 
-def conformance_text(passed: Conformance) -> str:
-    if passed.status is Status.EXACT and passed.positions == 1:
-        return f"{passed.position!r} passes the check on its one position."
-    scope = "all" if passed.status is Status.EXACT else "the first"
-    return f"{passed.position!r} passes the check on {scope} {passed.positions:,} of its positions."
+@report.register
+def _verdict(verdict: Verdict) -> Report:
+    if not verdict.valid:
+        return [Note(f"Not valid{f' at {verdict.at}' if verdict.at else ''}.\n{verdict.cause}")]
+    return [
+        Note(f"Valid: {verdict.position!r} is worth {brief(verdict.value)}.\nPositions checked: {verdict.states:,}")
+    ]
+
+
+@as_json.register
+def _verdict_json(verdict: Verdict) -> JsonObject:
+    if not verdict.valid:
+        return {"valid": False, "at": verdict.at, "cause": verdict.cause}
+    game, value = repr(verdict.position), value_json(verdict.value)
+    return {"valid": True, "game": game, "value": value, "status": verdict.status, "states": verdict.states}

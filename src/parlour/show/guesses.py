@@ -1,32 +1,32 @@
-"""A guessed pattern, for a person, for JSON and as an OEIS b-file."""
+"""A guessed pattern, and its terms as an OEIS b-file."""
 
 from dataclasses import asdict
-from typing import Any
 
 from parlour.base.errors import InputError
 from parlour.exact.digits import in_full, shortened
 from parlour.sequences import Growth, Guess
-from parlour.show.values import value_text
+from parlour.show.report import Note, Report, Table, as_json, report
+from parlour.show.values import JsonObject, counted, value_json, value_text
 
 
-def guess_text(guess: Guess) -> str:
-    lines = _found(guess) if guess.found else [f"Nothing found in {_terms(len(guess.terms))}."]
+@report.register
+def _guess(guess: Guess) -> Report:
+    parts: Report = [_pattern(guess) if guess.found else Note(f"Nothing found in {counted(len(guess.terms), 'term')}.")]
+    notes = _consequences(guess) if guess.found else []
     if not guess.found and len(guess.terms) < 12:
-        lines.append("A pattern must hold on at least three terms beyond those that fix it, so more terms may help.")
+        notes.append("A pattern must hold on at least three terms beyond those that fix it, so more terms may help.")
     if guess.growth:
-        lines.append(f"Growth (an estimate): {_growth(guess.growth, guess.variable)}")
-    return "\n".join(lines)
+        notes.append(f"Growth (an estimate): {_growth(guess.growth, guess.variable)}")
+    return parts + [Note(note, attached=True) for note in notes]
 
 
-def _terms(count: int) -> str:
-    return f"{count:,} term{'s' * (count != 1)}"
+def _pattern(guess: Guess) -> Table:
+    evidence = f"{guess.status}: fitted to {counted(guess.fitted, 'term')}, holds on {guess.held_out:,} more"
+    return Table(f"Pattern: {guess.kind} ({evidence})", (), [[case] for case in str(guess.formula).split("; ")])
 
 
-def _found(guess: Guess) -> list[str]:
-    lines = [
-        f"Pattern: {guess.kind} ({guess.status}: fitted to {_terms(guess.fitted)}, holds on {guess.held_out:,} more)",
-        *(f"  {case}" for case in str(guess.formula).split("; ")),
-    ]
+def _consequences(guess: Guess) -> list[str]:
+    lines = []
     if guess.recurrence and guess.recurrence != guess.formula:
         lines.append(f"Recurrence: {guess.recurrence}")
     if guess.period:
@@ -47,18 +47,18 @@ def _growth(growth: Growth, variable: str) -> str:
     if not growth.steady:
         return f"{verb} faster than any fixed ratio, by a factor of about {factor:.3g} at the last terms"
     digits = 4 if abs(factor - 1) > 0.1 else 5
-    return f"{verb} by a factor of about {factor:.{digits}g} as {variable} goes up by 1" + (
-        power and f", times {power}"
-    )
+    times = f", times {power}" if power else ""
+    return f"{verb} by a factor of about {factor:.{digits}g} as {variable} goes up by 1{times}"
 
 
-def guess_json(guess: Guess) -> dict[str, Any]:
+@as_json.register
+def _guess_json(guess: Guess) -> JsonObject:
     plain = "found status kind formula recurrence latex period start step holds_from fitted held_out"
     return {name: getattr(guess, name) for name in plain.split()} | {
         "terms": len(guess.terms),
-        "next": [in_full(term) for term in guess.next],
-        "limit": None if guess.limit is None else in_full(guess.limit),
-        "growth": guess.growth and asdict(guess.growth) | {"decay": 1 / guess.growth.ratio},
+        "next": value_json(guess.next),
+        "limit": value_json(guess.limit),
+        "growth": asdict(guess.growth) | {"decay": 1 / guess.growth.ratio} if guess.growth else None,
     }
 
 

@@ -1,19 +1,28 @@
 """A match as it is played, its hints and its review."""
 
 from collections.abc import Sequence
-from decimal import ROUND_CEILING, ROUND_FLOOR, Context
-from typing import Any
 
-from parlour.exact.digits import decimal
 from parlour.policies.play import Event, Hint, Interval, Match, Review, Turn
-from parlour.rules.brief import brief, call_text
+from parlour.rules.brief import brief
 from parlour.rules.positions import Position
-from parlour.show.tables import columns
-from parlour.show.values import data_json, decimal_text, exact_text, move_text, value_json, value_text
+from parlour.show.report import Note, Report, Table, as_json, report
+from parlour.show.terminal import columns
+from parlour.show.values import (
+    JsonObject,
+    between,
+    compact,
+    counted,
+    data_json,
+    exact_text,
+    listed,
+    move_text,
+    value_json,
+    value_text,
+    where,
+)
 
 MOST_ROWS = 60
 _WIDTH = 100
-_SURE_DIGITS = 9
 
 
 def opening_text(match: Match) -> str:
@@ -30,25 +39,23 @@ def news_text(match: Match, told: Sequence[Event] = ()) -> list[str]:
     start = next((i for i, (new, old) in enumerate(zip(log, told)) if new != old), len(told))
     if revealing := match.over and any(turn.position is None for turn in match.turns):
         start = 0
-    rows, place = [], None
+    rows, previous = [], None
     for event in log[start:]:
-        where = ""
-        if event.position is not None and event.position.state and (event.position, event.swapped) != place:
-            where = f"at {_call(event.position)}{', seats swapped' * event.swapped}"
-        rows.append((who_text(event, match.player), move_text(event.move), where))
-        place = event.position, event.swapped
-    return ["The whole history:"] * (revealing or start == 0 < len(told)) + _table(rows)
+        place = ""
+        if event.position is not None and event.position.state and (event.position, event.swapped) != previous:
+            place = f"at {where(event.position, (), event.swapped)}"
+        rows.append((who_text(event, match.player), move_text(event.move), place))
+        previous = event.position, event.swapped
+    heading = ["The whole history:"] if revealing or start == 0 < len(told) else []
+    return heading + _table(rows)
 
 
 def situation_text(turn: Turn) -> str:
     """The position, or else what the person sees."""
-    if turn.position is None:
-        return f"seeing {brief(turn.sees)}"
-    after = f" after {', '.join(map(move_text, turn.so_far))}" if turn.so_far else ""
-    return f"at {_call(turn.position)}{after}"
+    return f"seeing {brief(turn.sees)}" if turn.position is None else f"at {where(turn.position, turn.so_far)}"
 
 
-def is_numbered(moves: Sequence[Any]) -> bool:
+def is_numbered(moves: Sequence[object]) -> bool:
     """Whether a bare number can stand for a place in the list, because no move reads as one."""
     return not isinstance(moves, range) and not any(move_text(move).strip("'(), -")[:1].isdigit() for move in moves)
 
@@ -59,7 +66,7 @@ def turn_text(turn: Turn, player: int) -> str:
     return "\n".join([f"Move {turn.number}, {situation_text(turn)}{seat}{blind}", *_menu(turn.moves)])
 
 
-def _menu(moves: Sequence[Any]) -> list[str]:
+def _menu(moves: Sequence[object]) -> list[str]:
     if isinstance(moves, range) and len(moves) > MOST_ROWS:
         return [f"  {brief(moves[0])}  {brief(moves[1])}  ...  {brief(moves[-1])}"]
     names = list(map(move_text, moves))
@@ -73,29 +80,23 @@ def _menu(moves: Sequence[Any]) -> list[str]:
     return lines
 
 
-def amount_text(interval: Interval) -> str:
-    """An exact number, or bounds rounded outwards. A long fraction gives way to its decimal."""
-    low, high = interval
-    if low == high:
-        return value_text(low) if len(exact_text(low)) < 40 else f"~ {decimal_text(low)}"
-    if isinstance(low, float) or isinstance(high, float):
-        return f"from {exact_text(low)} to {exact_text(high)}"
-    if (rounded := decimal(low, _SURE_DIGITS)) == decimal(high, _SURE_DIGITS):
-        return f"~ {rounded}"
-    down, up = Context(_SURE_DIGITS, ROUND_FLOOR), Context(_SURE_DIGITS, ROUND_CEILING)
-    return f"from {down.divide(*low.as_integer_ratio()):g} to {up.divide(*high.as_integer_ratio()):g}"
+def best_advice(hint: Hint) -> str:
+    return f"a mixture of {listed(hint.best, 'and')}" if is_mixed(hint) else listed(hint.best, "or")
+
+
+def is_mixed(hint: Hint) -> bool:
+    return sum(map(bool, hint.chances)) > 1
 
 
 def hint_text(hint: Hint) -> str:
-    mixed = sum(map(bool, hint.chances)) > 1
-    lines = [f"Best: a mixture of {_listed(hint.best, 'and')}" if mixed else f"Best: {_listed(hint.best, 'or')}"]
+    lines = [f"Best: {best_advice(hint)}"]
     table = [["Move", *map(move_text, hint.turn.moves)]]
     if hint.values:
-        table.append([f"Your expected {'cost' if hint.costs else 'payoff'}", *map(amount_text, hint.values)])
-    if mixed:
-        table.append(["How often", *(amount_text((chance, chance)) for chance in hint.chances)])
-    if not hint.values:
+        table.append([f"Your expected {'cost' if hint.costs else 'payoff'}", *(between(*ends) for ends in hint.values)])
+    else:
         lines.append("Perfect play by the others never leads here, so the moves have no values.")
+    if is_mixed(hint):
+        table.append(["How often", *map(compact, hint.chances)])
     return "\n".join(lines + (_table(list(zip(*table))) if len(table) > 1 else []))
 
 
@@ -107,8 +108,8 @@ def result_text(match: Match) -> str:
         "cut off": "Play went on for too long without you, and was cut off.",
     }[match.ending]
     if (last := match.last_position) is not None and last.state:
-        ending = f"{ending[:-1]}, at {_call(last)}."
-    if match.payoff is not None:
+        ending = f"{ending[:-1]}, at {where(last)}."
+    if match.payoff is not None and match.own_payoff is not None:
         ending += f"\nYour {'cost' if match.start.game.minimize else 'payoff'} is {value_text(match.own_payoff)}"
         if isinstance(match.payoff, tuple):
             ending += f", of {exact_text(match.payoff)}"
@@ -118,31 +119,25 @@ def result_text(match: Match) -> str:
     return f"{ending}\nThe same draws again: --seed {match.seed}"
 
 
-def review_text(review: Review) -> str:
+@report.register
+def _review(review: Review) -> Report:
     if not review.moves:
-        return "You made no moves."
-    count, moves = len(review.mistakes), f"{review.moves:,} move{'s' * (review.moves > 1)}"
-    lines = [f"Review: {f'{count:,} mistake' + 's' * (count > 1) if count else 'no mistakes'} in {moves}."]
-    if count:
-        rows = [
-            (
-                str(s.turn.number),
-                situation_text(s.turn),
-                move_text(s.move),
-                _listed(s.better, "or"),
-                amount_text(s.cost),
-            )
-            for s in review.mistakes
-        ]
-        total = [("", "", "", "In all", amount_text(review.cost))] * (count > 1)
-        lines += columns([("Move", "Where", "Played", "Better", "Cost"), *rows, *total], "  ")
-    if review.unjudged:
-        numbers = ", ".join(f"move {turn.number}" for turn in review.unjudged)
-        lines.append(f"Not judged, since perfect play by the others never leads there: {numbers}.")
-    return "\n".join(lines)
+        return [Note("You made no moves.")]
+    rows = [
+        (str(m.turn.number), situation_text(m.turn), move_text(m.move), listed(m.better, "or"), between(*m.cost))
+        for m in review.mistakes
+    ]
+    title = f"Review: {counted(len(rows), 'mistake') if rows else 'no mistakes'} in {counted(review.moves, 'move')}."
+    if len(rows) > 1:
+        rows.append(("", "", "", "In all", between(*review.cost)))
+    parts: Report = [Table(title, ["Move", "Where", "Played", "Better", "Cost"], rows) if rows else Note(title)]
+    if numbers := ", ".join(f"move {turn.number}" for turn in review.unjudged):
+        parts.append(Note(f"Not judged, since perfect play by the others never leads there: {numbers}.", attached=True))
+    return parts
 
 
-def match_json(match: Match, review: Review | None, no_review: str | None = None) -> dict[str, Any]:
+@as_json.register
+def _match_json(match: Match, review: Review | None = None, no_review: str | None = None) -> JsonObject:
     return {
         "game": repr(match.start),
         "player": match.player,
@@ -150,8 +145,8 @@ def match_json(match: Match, review: Review | None, no_review: str | None = None
         "seed": match.seed,
         "moves": list(match.moves),
         "ending": match.ending or "left",
-        "payoff": None if match.payoff is None else value_json(match.payoff),
-        "own_payoff": None if match.payoff is None else value_json(match.own_payoff),
+        "payoff": value_json(match.payoff),
+        "own_payoff": value_json(match.own_payoff),
         "history": [
             {"player": event.player, "move": data_json(event.move), "position": _call_json(event.position)}
             for event in match.log
@@ -161,8 +156,8 @@ def match_json(match: Match, review: Review | None, no_review: str | None = None
     }
 
 
-def _review_json(review: Review) -> dict[str, Any]:
-    mistakes = [
+def _review_json(review: Review) -> JsonObject:
+    mistakes: list[JsonObject] = [
         {
             "number": slip.turn.number,
             "position": _call_json(slip.turn.position),
@@ -178,21 +173,12 @@ def _review_json(review: Review) -> dict[str, Any]:
     return {"mistakes": mistakes, **_cost_json(review.cost), "unjudged": unjudged, "status": review.status}
 
 
-def _cost_json(cost: Interval) -> dict[str, Any]:
+def _cost_json(cost: Interval) -> JsonObject:
     return {"cost": value_json(cost[0])} if cost[0] == cost[1] else {"cost": None, "interval": value_json(cost)}
-
-
-def _call(position: Position) -> str:
-    return call_text(position.game, position.state)
 
 
 def _call_json(position: Position | None) -> str | None:
     return None if position is None else repr(position)
-
-
-def _listed(moves: Sequence[Any], word: str) -> str:
-    *most, last = [*map(move_text, moves[:12]), *[f"{len(moves) - 12:,} more"] * (len(moves) > 12)]
-    return f"{', '.join(most)} {word} {last}" if most else last
 
 
 def _table(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -1,109 +1,169 @@
-"""A solution, for a person and as JSON."""
+"""Solved games, and their decisions and lines of play."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import islice
 
-from parlour.base.errors import LimitError, UnsolvedError
+from gmpy2 import mpz
+
+from parlour.base.errors import InputError, LimitError, UnsolvedError
+from parlour.exact.digits import decimal
 from parlour.exact.values import Value
-from parlour.rules.brief import call_text
-from parlour.show.tables import columns
-from parlour.show.values import data_json, decimal_text, exact_text, move_text, value_json, value_text
-from parlour.solver import Decision, Solution
-from parlour.solver.simultaneous.solution import MixedSolution
+from parlour.show.report import Facts, Figure, Note, Report, Table, advised, as_json, figure, report
+from parlour.show.values import (
+    LISTED,
+    JsonObject,
+    after,
+    best_text,
+    compact,
+    counted,
+    data_json,
+    exact_text,
+    listed,
+    mixture_text,
+    move_text,
+    value_json,
+    value_text,
+    where,
+)
+from parlour.solver import Bounds, Decision, HiddenSolution, Line, MixedSolution, Solution, TurnBasedSolution
+from parlour.solver.hidden import Everything
 
-ROWS = 12
-JSON_ROWS = 200
-_ENDINGS = {
-    "end": None,
-    "chance": "then chance",
-    "repeats": "and so on for ever",
-    "limit": "and so on",
-}
+SMALL = 5_000
+"""Past so many positions, best play may take long to work out, so a quick report leaves it out."""
+ROWS, PAGE_ROWS, JSON_ROWS = 20, 100, 200
+MIXED_OPENINGS = 6
+_ENDINGS = {"end": "", "chance": "then chance", "repeats": "and so on for ever", "limit": "and so on"}
 
 
-@dataclass(frozen=True)
-class Extras:
-    """What to show beyond the value and the best play."""
-
-    full: bool = False
-    length: bool = False
-    distribution: bool = False
+def status_fact(solution: Solution) -> tuple[str, str]:
+    if isinstance(solution, HiddenSolution):
+        return "Status", f"{solution.status}, over {counted(solution.histories, 'history', 'histories')}"
+    return "Status", f"{solution.status}, over {counted(solution.states, 'position')}"
 
 
-def solution_text(solution: Solution, extras: Extras) -> str:
-    facts = [
-        ("Value", value_text(solution.value, extras.full)),
-        ("Status", f"{solution.status}, over {solution.states:,} position{'s' * (solution.states != 1)}"),
+def _summary(solution: Solution, full: bool, length: bool, *more: tuple[str, str]) -> Facts:
+    if solution.value is None:
+        value = "from {} to {}".format(*map(_bound_text, solution.interval))
+    else:
+        value = value_text(solution.value, full)
+    pairs = [("Value", value), status_fact(solution), *more]
+    if length:
+        pairs.append(("Turns", value_text(solution.expected_length(), full)))
+    return Facts(repr(solution.position), pairs)
+
+
+def _bound_text(end: Fraction) -> str:
+    """Every digit of a decimal, since rounding could move the end inwards."""
+    places = end.denominator.bit_length()
+    return exact_text(end) if 10**places % end.denominator else decimal(end, places + mpz(end.numerator).num_digits())
+
+
+def _check_extras(solution: Solution, length: bool, distribution: bool) -> None:
+    if solution.value is None and (length or distribution):
+        raise InputError("--length and --distribution need an exact solution, and this one is only bounded.")
+    if length and isinstance(solution, HiddenSolution):
+        raise InputError("--length is not available for a game with hidden information (`sees`).")
+
+
+def _distribution(solution: Solution, full: bool, wanted: bool) -> Report:
+    """Where there is no distribution, the value is still worth showing."""
+    if not wanted:
+        return []
+    try:
+        chances = solution.distribution()
+    except (UnsolvedError, LimitError) as error:
+        return [Note(f"No distribution. {error}")]
+    return [
+        Table("", ["Payoff", "Chance"], [(exact_text(end, full), value_text(p, full)) for end, p in chances.items()])
     ]
-    if extras.length:
-        facts.append(("Turns", value_text(solution.expected_length(), extras.full)))
-    sections = [[repr(solution.position), *columns(facts, "  ")], *_play(solution), _ties(solution)]
-    if extras.distribution:
-        chances, problem = distribution_or_reason(solution)
-        rows = [(exact_text(payoff, extras.full), value_text(p, extras.full)) for payoff, p in chances.items()]
-        sections.append([problem] if problem else columns([("Payoff", "Chance"), *rows]))
-    return "\n\n".join("\n".join(section) for section in sections if section)
 
 
-def _play(solution: Solution) -> list[list[str]]:
-    line = solution.line(ROWS)
-    if not line.decisions:
-        openings = solution.openings(ROWS + 1)
-        rows = [(f"player {d.player}", _where(d), _best(d)) for d in openings[:ROWS]]
-        return [["Best first moves, after chance:", *columns(rows, "  "), *["  ..."] * (len(openings) > ROWS)]] * bool(
-            rows
-        )
-    sections = [_opening(line.decisions[0])]
-    if len(line.decisions) > 1 or line.ending == "repeats":
-        rows = [(f"player {d.player}", _where(d), _best(d)) for d in line.decisions]
-        ending = _ENDINGS[line.ending]
-        sections.append(["Line of play:", *columns(rows, "  "), *[f"  {ending}"] * bool(ending)])
-    return sections
+def _graph(solution: Solution) -> Figure:
+    return figure(solution.position.game.__name__, "The game from its start, with best play marked.", solution)
 
 
-def _opening(decision: Decision) -> list[str]:
-    moves = list(zip(map(move_text, decision.moves), decision.values))
-    best = set(map(move_text, decision.best))
-    if len(moves) > ROWS:
+def _solution_json(solution: Solution, length: bool, distribution: bool, own: JsonObject) -> JsonObject:
+    """What every kind has, around the keys of its `own`."""
+    _check_extras(solution, length, distribution)
+    data: JsonObject = {"game": repr(solution.position), "value": value_json(solution.value)}
+    if isinstance(solution, Bounds | MixedSolution):
+        data["interval"] = value_json(solution.interval)
+    data |= {"status": solution.status, "states": solution.states, **own}
+    if length:
+        data["length"] = value_json(solution.expected_length())
+    if distribution:
+        try:
+            chances = solution.distribution().items()
+            data["distribution"] = [{"payoff": value_json(end), "chance": value_json(p)} for end, p in chances]
+        except (UnsolvedError, LimitError) as error:
+            data |= {"distribution": None, "no_distribution": f"No distribution. {error}"}
+    return data
+
+
+@report.register
+def _bounds(bounds: Bounds, length: bool = False, distribution: bool = False) -> Report:
+    _check_extras(bounds, length, distribution)
+    return [_summary(bounds, full=False, length=False)]
+
+
+@as_json.register
+def _bounds_json(bounds: Bounds, length: bool = False, distribution: bool = False) -> JsonObject:
+    return _solution_json(bounds, length, distribution, {})
+
+
+@report.register
+def _turn_based(
+    solution: TurnBasedSolution,
+    full: bool = False,
+    length: bool = False,
+    distribution: bool = False,
+    quick: bool = False,
+    page: bool = False,
+) -> Report:
+    if quick and solution.states > SMALL and (solution.has_loops or isinstance(solution.value, tuple)):
+        return [_summary(solution, full, length)]
+    line = solution.line(LISTED)
+    best = [("Best move", f"{listed(d.best, 'or')}, by player {d.player}") for d in line.decisions[:1] if page]
+    parts: Report = [_summary(solution, full, length, *best)]
+    if line.decisions:
+        first = line.decisions[0]
+        parts.append(_moves(f"Best opening for player {first.player}: {best_text(first.best)}", first, LISTED))
+    elif openings := solution.openings(LISTED + 1):
+        more = "..." if len(openings) > LISTED else ""
+        parts.append(_decisions("Best first moves, after chance:", openings[:LISTED], more))
+    if len(line.decisions) > 1 or (line.decisions and line.ending == "repeats"):
+        parts.append(_decisions("Line of play:", line.decisions, _ENDINGS[line.ending]))
+    return [*parts, *_ties(solution), *_distribution(solution, full, distribution), _graph(solution)]
+
+
+def _moves(title: str, decision: Decision, most: int) -> Table:
+    """The best come first if some must be left out."""
+    moves, best = list(zip(map(move_text, decision.moves), decision.values)), set(map(move_text, decision.best))
+    if len(moves) > most:
         moves.sort(key=lambda pair: pair[0] not in best)
-    rows = [("*" * (move in best), move, _compact(value)) for move, value in moves[:ROWS]]
-    more = [f"    and {len(moves) - ROWS:,} more"] * (len(moves) > ROWS)
-    return [f"Best opening for player {decision.player}: {_best(decision)}", *columns(rows, "  "), *more]
+    rows = [("*" if move in best else "", move, compact(value)) for move, value in moves[:most]]
+    return Table(title, ["Best", "Move", "Value"], rows, bare=True, omitted=len(moves) - len(rows))
 
 
-def _compact(value: Value) -> str:
-    text = value_text(value)
-    return text if len(text) <= 60 else f"~ {decimal_text(value)}"
+def _decisions(title: str, decisions: Sequence[Decision], footer: str, omitted: int = 0) -> Table:
+    rows = [(f"player {d.player}", where(d.position, d.so_far), best_text(d.best)) for d in decisions]
+    return Table(title, ["Player", "Position", "Best"], rows, bare=True, omitted=omitted, footer=footer)
 
 
-def _where(decision: Decision) -> str:
-    after = f" after {', '.join(map(move_text, decision.so_far))}" if decision.so_far else ""
-    return call_text(decision.position.game, decision.position.state) + after
-
-
-def _best(decision: Decision) -> str:
-    played, *others = map(move_text, decision.best[: ROWS + 1])
-    more = ", ..." * (len(decision.best) > ROWS + 1)
-    return f"{played} (or {', '.join(others)}{more})" if others else played
-
-
-def _ties(solution: Solution) -> list[str]:
-    lines = []
+def _ties(solution: TurnBasedSolution) -> Report:
+    parts: Report = []
     if isinstance(solution.value, tuple) and solution.has_loops:
-        lines.append("This is a stationary equilibrium, checked exactly. A game with loops may have others.")
-    if solution.ties_matter:
-        outcomes = _outcomes(solution)
-        if outcomes is None:
-            return [
-                *lines,
-                "Ties may matter: the first best move listed is played, and another may change the payoffs.",
-            ]
-        lines.append(
-            f"Ties matter: the first best move listed is played. Perfect play allows {len(outcomes):,} outcomes:"
-        )
-        lines += [f"  {exact_text(outcome)}" for outcome in outcomes[: 2 * ROWS]]
-        lines += ["  ... (--json lists them all)"] * (len(outcomes) > 2 * ROWS)
-    return lines
+        parts.append(Note("This is a stationary equilibrium, checked exactly. A game with loops may have others."))
+    if not solution.ties_matter:
+        return parts
+    if (outcomes := _outcomes(solution)) is None:
+        warning = "Ties may matter: the first best move listed is played, and another may change the payoffs."
+        return [*parts, Note(warning, attached=bool(parts))]
+    title = f"Ties matter: the first best move listed is played. Perfect play allows {len(outcomes):,} outcomes:"
+    rows = [[exact_text(outcome)] for outcome in outcomes[: 2 * LISTED]]
+    more = advised("...", " (--json lists them all)") if len(outcomes) > len(rows) else ""
+    return [*parts, Table(title, (), rows, footer=more)]
 
 
 def _outcomes(solution: Solution) -> tuple[Value, ...] | None:
@@ -113,21 +173,10 @@ def _outcomes(solution: Solution) -> tuple[Value, ...] | None:
         return None
 
 
-def distribution_or_reason(solution: Solution | MixedSolution) -> tuple[dict[Value, Any], str | None]:
-    """The distribution, or why there is none. The value is still worth showing."""
-    try:
-        return solution.distribution(), None
-    except (UnsolvedError, LimitError) as error:
-        return {}, f"No distribution. {error}"
-
-
-def solution_json(solution: Solution, extras: Extras) -> dict[str, Any]:
+@as_json.register
+def _turn_based_json(solution: TurnBasedSolution, length: bool = False, distribution: bool = False) -> JsonObject:
     line = solution.line(JSON_ROWS)
-    data = {
-        "game": repr(solution.position),
-        "value": value_json(solution.value),
-        "status": solution.status,
-        "states": solution.states,
+    data: JsonObject = {
         "openings": list(map(_decision_json, solution.openings(JSON_ROWS))),
         "line": [{"player": d.player, "move": data_json(d.best[0])} for d in line.decisions],
         "line_ending": line.ending,
@@ -136,21 +185,128 @@ def solution_json(solution: Solution, extras: Extras) -> dict[str, Any]:
         data["ties_matter"] = solution.ties_matter
         if (outcomes := _outcomes(solution)) is not None:
             data["outcomes"] = value_json(outcomes)
-    if extras.length:
-        data["length"] = value_json(solution.expected_length())
-    if extras.distribution:
-        chances, problem = distribution_or_reason(solution)
-        rows = [{"payoff": value_json(payoff), "chance": value_json(p)} for payoff, p in chances.items()]
-        data |= {"distribution": None, "no_distribution": problem} if problem else {"distribution": rows}
-    return data
+    return _solution_json(solution, length, distribution, data)
 
 
-def _decision_json(decision: Decision) -> dict[str, Any]:
+@report.register
+def _decision(decision: Decision) -> Report:
+    place = where(decision.position, decision.so_far)
+    return [_moves(f"Player {decision.player} at {place}; * marks a best move", decision, ROWS)]
+
+
+@as_json.register
+def _decision_json(decision: Decision) -> JsonObject:
     return {
-        "position": call_text(decision.position.game, decision.position.state),
+        "position": where(decision.position),
         "so_far": data_json(decision.so_far),
         "player": decision.player,
         "best": data_json(decision.best),
         "moves": data_json(decision.moves),
         "values": value_json(decision.values),
     }
+
+
+@report.register
+def _line(line: Line) -> Report:
+    omitted = max(0, len(line.decisions) - ROWS)
+    return [_decisions("", line.decisions[:ROWS], "", omitted), Note(f"Ending: {line.ending}", attached=True)]
+
+
+@report.register
+def _mixed(
+    solution: MixedSolution,
+    full: bool = False,
+    length: bool = False,
+    distribution: bool = False,
+    quick: bool = False,
+    page: bool = False,
+) -> Report:
+    _check_extras(solution, length, distribution)
+    parts: Report = [_summary(solution, full, length)]
+    if quick and solution.states > SMALL:
+        return parts
+    most = LISTED if page else MIXED_OPENINGS
+    openings, rows = solution.openings(most + 1), []
+    for opening in openings[:most]:
+        place = "" if opening.position == solution.position else f" at {where(opening.position)}"
+        for player, mixture in opening.mixtures.items():
+            if page:
+                rows.append((str(player), where(opening.position, opening.so_far), mixture_text(mixture.items())))
+            else:
+                parts.append(_mixture(f"Opening for player {player}{place}{after(opening.so_far)}:", mixture, full))
+    if rows:
+        parts.append(Table("Opening mixtures", ["Player", "Position", "Plays"], rows))
+    if len(openings) > most:
+        parts.append(Note(advised("and more openings", " (--json lists them)")))
+    return [*parts, *_distribution(solution, full, distribution), _graph(solution)]
+
+
+def _mixture(title: str, mixture: Mapping[object, Fraction], full: bool) -> Table:
+    played = [(move, chance) for move, chance in mixture.items() if chance]
+    rows = [(move_text(move), compact(chance, full)) for move, chance in (played if full else played[:LISTED])]
+    return Table(title, ["Move", "Chance"], rows, bare=True, omitted=len(played) - len(rows))
+
+
+@as_json.register
+def _mixed_json(solution: MixedSolution, length: bool = False, distribution: bool = False) -> JsonObject:
+    openings: list[JsonObject] = [
+        {
+            "position": where(opening.position),
+            "so_far": data_json(opening.so_far),
+            "player": player,
+            "moves": data_json(tuple(mixture)),
+            "chances": value_json(tuple(mixture.values())),
+        }
+        for opening in solution.openings(JSON_ROWS)
+        for player, mixture in opening.mixtures.items()
+    ]
+    return _solution_json(solution, length, distribution, {"openings": openings})
+
+
+@report.register
+def _hidden(
+    solution: HiddenSolution,
+    full: bool = False,
+    length: bool = False,
+    distribution: bool = False,
+    quick: bool = False,
+    page: bool = False,
+) -> Report:
+    _check_extras(solution, length, distribution)
+    parts: Report = [_summary(solution, full, length)]
+    if quick and solution.states > SMALL:
+        return parts
+    for player, strategy in enumerate(solution.strategies):
+        if strategy:
+            parts.append(_strategy(player, strategy, PAGE_ROWS if page else ROWS, full))
+    return [*parts, *_distribution(solution, full, distribution), _graph(solution)]
+
+
+def _strategy(player: int, strategy: Mapping[object, Mapping[object, Fraction]], most: int, full: bool) -> Table:
+    rows = [(sight_text(sees), mixture_text(mixture.items(), full)) for sees, mixture in islice(strategy.items(), most)]
+    return Table(
+        "",
+        [f"Player {player} sees", "Plays"],
+        rows,
+        caption=f"Strategy of player {player}",
+        omitted=len(strategy) - len(rows),
+        footer=advised("", " (--json lists them all)"),
+    )
+
+
+def sight_text(sees: object) -> str:
+    if not isinstance(sees, Everything):
+        return move_text(sees)
+    latest = ", ".join(map(move_text, sees.history[-6:])) or "the start"
+    return f"everything: ..., {latest}" if len(sees.history) > 6 else f"everything: {latest}"
+
+
+@as_json.register
+def _hidden_json(solution: HiddenSolution, length: bool = False, distribution: bool = False) -> JsonObject:
+    strategies = [[_sight_json(*row) for row in strategy.items()] for strategy in solution.strategies]
+    return _solution_json(solution, length, distribution, {"histories": solution.histories, "strategies": strategies})
+
+
+def _sight_json(sees: object, weights: Mapping[object, Fraction]) -> JsonObject:
+    sight = {"history": data_json(sees.history)} if isinstance(sees, Everything) else {"sees": data_json(sees)}
+    return sight | {"moves": data_json(list(weights)), "weights": value_json(tuple(weights.values()))}

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
 
 from parlour.exact.digits import in_full
 
@@ -20,7 +19,7 @@ _REINTERPRETED = re.compile(
 _INNER_FORMULA = re.compile(r"""(?<=[;\t\r\n])(?=[ "]*[=+\-@])""")
 
 
-def csv_text(rows: Iterable[Iterable[Any]]) -> str:
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
     """The rows as CSV, with no final newline. A cell is text, a number, or None for an empty one.
 
     What a spreadsheet would change gets a leading apostrophe: `'=A1`, `'7/20`, and an integer of over 15 digits.
@@ -28,7 +27,7 @@ def csv_text(rows: Iterable[Iterable[Any]]) -> str:
     return "\n".join(",".join(_quoted(_cell(thing)) for thing in row) for row in rows)
 
 
-def _cell(thing: Any) -> str:
+def _cell(thing: object) -> str:
     if thing is None or isinstance(thing, bool):
         return "" if thing is None else str(thing)
     text = in_full(thing) if isinstance(thing, int | Fraction) else str(thing)

@@ -1,40 +1,41 @@
-"""A sweep, for a person, for JSON and for a spreadsheet."""
+"""A sweep of a game's settings, and its rows for a spreadsheet."""
 
 from fractions import Fraction
-from typing import Any
 
 from parlour.exact.digits import decimal
-from parlour.exact.values import shares
+from parlour.exact.values import Number
 from parlour.rules.brief import brief
-from parlour.show.guesses import guess_json, guess_text
+from parlour.show.notebook import MOST_LINES
+from parlour.show.report import Facts, Note, Report, Table, advised, as_json, report
 from parlour.show.spreadsheets import csv_text
-from parlour.show.tables import columns
-from parlour.show.values import data_json, decimal_text, exact_text, move_text, value_json
+from parlour.show.values import JsonObject, decimal_text, exact_text, move_text, named_json, value_json
 from parlour.sweeps import Row, Sweep
 
 ERRORS_SHOWN = 5
 
 
-def sweep_text(sweep: Sweep, full: bool = False) -> str:
-    return "\n".join([sweep_title(sweep), *columns(sweep_cells(sweep, full), "  "), *sweep_notes(sweep)])
-
-
-def sweep_title(sweep: Sweep) -> str:
-    fixed = [f"{name}={brief(value)}" for name, value in sweep.rows[0].settings.items() if name not in sweep.varied]
-    return f"{sweep.game}({', '.join(fixed)})" if fixed else sweep.game
-
-
-def sweep_cells(sweep: Sweep, full: bool = False) -> list[list[str]]:
-    """The header, and then each row."""
-    table = [[*(move_text(row.settings[name]) for name in sweep.varied), *_cells(row, full)] for row in sweep.rows]
-    return [[*sweep.varied, "value", "decimal" if any(cells[-1] for cells in table) else ""], *table]
-
-
-def sweep_notes(sweep: Sweep) -> list[str]:
-    lines = [f"Rows from the store: {sweep.reused:,} of {len(sweep.rows):,}"] if sweep.reused else []
+@report.register
+def _sweep(sweep: Sweep, full: bool = False, errors: bool = True, quick: bool = False) -> Report:
+    """A command leaves out the `errors`, and prints them on standard error."""
+    parts: Report = [_table(sweep, full, quick)]
+    if sweep.reused:
+        parts.append(Note(f"Rows from the store: {sweep.reused:,} of {len(sweep.rows):,}", attached=True))
     for player, pattern in enumerate(sweep.patterns):
-        lines += ["", *[f"Player {player}"] * (len(sweep.patterns) > 1), guess_text(pattern)]
-    return lines
+        if len(sweep.patterns) > 1:
+            parts.append(Facts(f"Player {player}"))
+        parts += report(pattern)
+    return [*parts, Note(failures_text(sweep))] if errors and sweep.failures else parts
+
+
+def _table(sweep: Sweep, full: bool, quick: bool) -> Table:
+    half, extra = MOST_LINES // 2, len(sweep.rows) - MOST_LINES if quick else 0
+    shown = sweep.rows[:half] + sweep.rows[-half:] if extra > 0 else sweep.rows
+    rows = [[*(move_text(row.settings[name]) for name in sweep.varied), *_cells(row, full)] for row in shown]
+    headings = [*sweep.varied, "value", "decimal" if any(cells[-1] for cells in rows) else ""]
+    if extra > 0:
+        rows.insert(half, [f"... {extra:,} more rows", *("" for _ in headings[1:])])
+    fixed = [f"{name}={brief(value)}" for name, value in sweep.rows[0].settings.items() if name not in sweep.varied]
+    return Table(f"{sweep.game}({', '.join(fixed)})" if fixed else sweep.game, headings, rows)
 
 
 def _cells(row: Row, full: bool) -> tuple[str, str]:
@@ -53,11 +54,12 @@ def failures_text(sweep: Sweep) -> str:
         for row in failures[:ERRORS_SHOWN]
     ]
     more = " --json and --csv give every error." if len(failures) > ERRORS_SHOWN else ""
-    return "\n".join([*lines, f"{len(failures):,} of {len(sweep.rows):,} rows failed.{more}"])
+    return advised("\n".join([*lines, f"{len(failures):,} of {len(sweep.rows):,} rows failed."]), more)
 
 
-def sweep_json(sweep: Sweep) -> dict[str, Any]:
-    patterns = list(map(guess_json, sweep.patterns))
+@as_json.register
+def _sweep_json(sweep: Sweep) -> JsonObject:
+    patterns = list(map(as_json, sweep.patterns))
     return {
         "game": sweep.game,
         "status": sweep.status,
@@ -70,28 +72,32 @@ def sweep_json(sweep: Sweep) -> dict[str, Any]:
     }
 
 
-def _row_json(row: Row) -> dict[str, Any]:
+def _row_json(row: Row) -> JsonObject:
     return {
-        "settings": {name: data_json(value) for name, value in row.settings.items()},
-        "value": None if row.value is None else value_json(row.value),
+        "settings": named_json(row.settings),
+        "value": value_json(row.value),
         "status": row.status,
-        "interval": row.interval and value_json(row.interval),
+        "interval": value_json(row.interval),
         "states": row.states,
         "error": row.error,
     }
 
 
 def sweep_csv(sweep: Sweep) -> str:
-    players = max((len(shares(row.value)) for row in sweep.rows if row.value is not None), default=1)
+    players = max(1, *(len(_payoffs(row)) for row in sweep.rows))
     suffixes = [f"_{player}" for player in range(players)] if players > 1 else [""]
     numbers = [kind + suffix for kind in ("value", "decimal") for suffix in suffixes]
     header = [*sweep.rows[0].settings, *numbers, "status", "low", "high", "error"]
     return csv_text([header, *(_row_csv(row, players) for row in sweep.rows)])
 
 
-def _row_csv(row: Row, players: int) -> list[Any]:
+def _row_csv(row: Row, players: int) -> list[object]:
     settings = [value if isinstance(value, str | int | Fraction) else brief(value) for value in row.settings.values()]
-    values = () if row.value is None else shares(row.value)
+    values = _payoffs(row)
     blanks = [None] * (players - len(values))
-    numbers = [*values, *blanks, *map(decimal, values), *blanks]
+    numbers = [*values, *blanks, *(value if isinstance(value, float) else decimal(value) for value in values), *blanks]
     return [*settings, *numbers, row.status, *(row.interval or (None, None)), row.error]
+
+
+def _payoffs(row: Row) -> tuple[Number, ...]:
+    return () if row.value is None else row.value if isinstance(row.value, tuple) else (row.value,)

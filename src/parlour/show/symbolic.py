@@ -1,68 +1,72 @@
-"""A solution in a symbol, for a person and as JSON."""
+"""A solution in a symbol, and functions of one."""
 
 import math
-from typing import Any
 
 from parlour.base.errors import InputError
 from parlour.exact.algebraic import Algebraic, Point
+from parlour.exact.functions import RationalFunction
 from parlour.exact.piecewise import Piecewise, point_text
-from parlour.exact.values import shares
-from parlour.rules.brief import call_text
-from parlour.show.solutions import JSON_ROWS, Extras
-from parlour.show.tables import columns
-from parlour.show.values import data_json, move_text, value_json
-from parlour.solver.symbolic import Opening, Piece, SymbolicSolution
+from parlour.show.report import Facts, Note, Report, Table, advised, as_json, figure, report
+from parlour.show.solutions import JSON_ROWS, PAGE_ROWS, ROWS, SMALL, status_fact
+from parlour.show.values import Json, JsonObject, best_text, data_json, first_few, value_json, where
+from parlour.solver.symbolic import Piece, SymbolicSolution
 
-PIECES = 20
 OPENINGS = 4
 WIDTH = 300
 
 
-def symbolic_text(solution: SymbolicSolution, extras: Extras) -> str:
-    _refuse_extras(extras)
-    name, pieces = solution.symbol, solution.pieces
-    facts = _piece_rows(pieces[0], extras) if len(pieces) == 1 else [("Value", f"in {len(pieces):,} pieces")]
-    facts.append(("For", " or ".join(_range_text(name, *interval) for interval in solution.domain)))
-    facts.append(("Status", f"{solution.status}, over {solution.states:,} position{'s' * (solution.states != 1)}"))
-    sections = [[repr(solution.position), *columns(facts, "  ")]]
-    shown = pieces if extras.full else pieces[:PIECES]
+@report.register
+def _function(function: RationalFunction | Piecewise) -> Report:
+    return [Note(str(function).replace(" else ", " else\n"))]
+
+
+@report.register
+def _symbolic(
+    solution: SymbolicSolution,
+    full: bool = False,
+    length: bool = False,
+    distribution: bool = False,
+    quick: bool = False,
+    page: bool = False,
+) -> Report:
+    _refuse_extras(length, distribution)
+    name, pieces, whole = solution.symbol, solution.pieces, full or page
+    if quick and solution.states * len(pieces) * 10 > SMALL:
+        return [Facts(repr(solution.position), [("Value", str(solution.value)), status_fact(solution)])]
+    pairs = _piece_facts(pieces[0], whole) if len(pieces) == 1 else [("Value", f"in {len(pieces):,} pieces")]
+    pairs += [("For", " or ".join(_range_text(name, *ends) for ends in solution.domain)), status_fact(solution)]
+    parts: Report = [Facts(repr(solution.position), pairs)]
+    shown = pieces if full else pieces[: PAGE_ROWS if page else ROWS]
     if len(pieces) > 1:
-        sections += [
-            [f"For {_range_text(name, p.low, p.high)}:", *columns(_piece_rows(p, extras), "  ")] for p in shown
-        ]
+        parts += [Facts(f"For {_range_text(name, p.low, p.high)}:", _piece_facts(p, whole)) for p in shown]
     if len(shown) < len(pieces):
-        sections.append([f"and {len(pieces) - len(shown):,} more pieces (--full lists them all)"])
+        parts.append(Note(advised(f"and {len(pieces) - len(shown):,} more pieces", " (--full lists them all)")))
     ends = dict.fromkeys(end for piece in shown for end in (piece.low, piece.high) if isinstance(end, Algebraic))
-    if roots := [f"  {end.decimal()}...  {_cut(str(end), extras)}" for end in ends if len(end.polynomial) > 3]:
-        sections.append(["Breakpoints:", *roots])
+    if roots := [(f"{end.decimal()}...", _cut(str(end), whole)) for end in ends if len(end.polynomial) > 3]:
+        parts.append(Table("Breakpoints:", ["About", "Exactly"], roots, bare=True))
     if isinstance(solution.value, tuple) and pieces[0].openings(1):
-        note = "Where best moves tie, the first listed is played, and another may change the payoffs."
-        sections.append(
-            [note, *["With loops this is a stationary equilibrium, and there may be others."] * solution.has_loops]
-        )
-    return "\n\n".join("\n".join(section) for section in sections)
+        parts.append(Note("Where best moves tie, the first listed is played, and another may change the payoffs."))
+        if solution.has_loops:
+            parts.append(Note("With loops this is a stationary equilibrium, and there may be others.", attached=True))
+    return [*parts, figure(solution.position.game.__name__, "The value as the symbol varies.", solution)]
 
 
-def _piece_rows(piece: Piece, extras: Extras) -> list[tuple[str, str]]:
-    several = isinstance(piece.value, tuple)
-    rows = [(f"Player {i}" if several else "Value", _cut(str(f), extras)) for i, f in enumerate(shares(piece.value))]
-    openings = piece.openings(OPENINGS + 1)
-    lines = [*map(_opening_text, openings[:OPENINGS]), *["..."] * (len(openings) > OPENINGS)]
-    return rows + [("" if place else "Opening", line) for place, line in enumerate(lines)]
+def _piece_facts(piece: Piece, full: bool) -> list[tuple[str, str]]:
+    if isinstance(piece.value, tuple):
+        pairs = [(f"Player {player}", _cut(str(share), full)) for player, share in enumerate(piece.value)]
+    else:
+        pairs = [("Value", _cut(str(piece.value), full))]
+    openings = [
+        f"{best_text(opening.best, OPENINGS)}, by player {opening.player} at {where(opening.position, opening.so_far)}"
+        for opening in piece.openings(OPENINGS + 1)
+    ]
+    return pairs + [("" if place else "Opening", line) for place, line in enumerate(first_few(openings, OPENINGS))]
 
 
-def _opening_text(opening: Opening) -> str:
-    played, *others = map(move_text, opening.best[: OPENINGS + 1])
-    ties = f" (or {', '.join(others)}{', ...' * (len(opening.best) > OPENINGS + 1)})" if others else ""
-    after = f" after {', '.join(map(move_text, opening.so_far))}" if opening.so_far else ""
-    where = call_text(opening.position.game, opening.position.state)
-    return f"{played}{ties}, by player {opening.player} at {where}{after}"
-
-
-def _cut(text: str, extras: Extras) -> str:
-    if extras.full or len(text) <= WIDTH:
+def _cut(text: str, full: bool) -> str:
+    if full or len(text) <= WIDTH:
         return text
-    return f"{text[: WIDTH // 3]} ... {text[-WIDTH // 3 :]} (--full shows it all)"
+    return advised(f"{text[: WIDTH // 3]} ... {text[-WIDTH // 3 :]}", " (--full shows it all)")
 
 
 def _range_text(name: str, low: Point, high: Point) -> str:
@@ -77,9 +81,12 @@ def _end_text(end: Point) -> str:
     return f"{end.decimal()}..." if len(end.polynomial) > 3 else f"{end} (~ {end.decimal()})"
 
 
-def symbolic_json(solution: SymbolicSolution, extras: Extras) -> dict[str, Any]:
-    _refuse_extras(extras)
-    points = sorted({at for share in shares(solution.value) if isinstance(share, Piecewise) for at, _ in share.points})
+@as_json.register
+def _symbolic_json(solution: SymbolicSolution, length: bool = False, distribution: bool = False) -> JsonObject:
+    _refuse_extras(length, distribution)
+    shares = solution.value if (several := isinstance(solution.value, tuple)) else (solution.value,)
+    points = sorted({at for share in shares if isinstance(share, Piecewise) for at, _ in share.points})
+    values = [[value_json(share(at)) for share in shares] for at in points]
     return {
         "game": repr(solution.position),
         "value": _function_json(solution.value),
@@ -88,35 +95,32 @@ def symbolic_json(solution: SymbolicSolution, extras: Extras) -> dict[str, Any]:
         "symbol": solution.symbol,
         "domain": [list(map(_point_json, interval)) for interval in solution.domain],
         "pieces": list(map(_piece_json, solution.pieces)),
-        "points": [{"at": value_json(at), "value": value_json(_at(solution.value, at))} for at in points],
+        "points": [{"at": value_json(at), "value": each if several else each[0]} for at, each in zip(points, values)],
     }
 
 
-def _at(value: Any, point: Point) -> Any:
-    return tuple(share(point) for share in value) if isinstance(value, tuple) else value(point)
+def _piece_json(piece: Piece) -> JsonObject:
+    return {
+        "low": _point_json(piece.low),
+        "high": _point_json(piece.high),
+        "value": _function_json(piece.value),
+        "openings": [
+            {
+                "position": where(o.position),
+                "so_far": data_json(o.so_far),
+                "player": o.player,
+                "best": data_json(o.best),
+            }
+            for o in piece.openings(JSON_ROWS)
+        ],
+    }
 
 
-def _piece_json(piece: Piece) -> dict[str, Any]:
-    openings = [
-        {
-            "position": call_text(opening.position.game, opening.position.state),
-            "so_far": data_json(opening.so_far),
-            "player": opening.player,
-            "best": data_json(opening.best),
-        }
-        for opening in piece.openings(JSON_ROWS)
-    ]
-    ends = {"low": _point_json(piece.low), "high": _point_json(piece.high)}
-    return ends | {"value": _function_json(piece.value), "openings": openings}
+def _function_json(value: object) -> Json:
+    return list(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
-def _function_json(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return list(map(_function_json, value))
-    return str(value)
-
-
-def _point_json(point: Point) -> Any:
+def _point_json(point: Point) -> Json:
     if not isinstance(point, Algebraic):
         return point_text(point)
     return {
@@ -127,6 +131,6 @@ def _point_json(point: Point) -> Any:
     }
 
 
-def _refuse_extras(extras: Extras) -> None:
-    if extras.length or extras.distribution:
+def _refuse_extras(length: bool, distribution: bool) -> None:
+    if length or distribution:
         raise InputError("--length and --distribution cannot be given with a symbol. Give it a number.")

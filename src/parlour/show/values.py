@@ -1,29 +1,49 @@
-"""Values and moves, for a person and for JSON."""
+"""The wording that reports share: numbers, moves and positions, for a person and for JSON."""
 
 import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
-from typing import Any
+from typing import TypeAlias
 
 from parlour.exact.digits import decimal, in_full, shortened
-from parlour.exact.values import Value
-from parlour.rules.brief import brief
+from parlour.exact.functions import RationalFunction
+from parlour.exact.values import Number, Value
+from parlour.rules.brief import brief, call_text
+from parlour.rules.positions import Position
 from parlour.rules.recorder import in_order
 
+Json: TypeAlias = "bool | int | float | str | Sequence[Json] | Mapping[str, Json] | None"
+JsonObject: TypeAlias = dict[str, Json]
+Exact: TypeAlias = "Value | RationalFunction | Sequence[Exact | None]"
 
-def value_text(value: Value, full: bool = False) -> str:
+LONGEST_NUMBER = 60
+"""In a table, a number that needs more characters gives way to its decimal."""
+LISTED = 12
+"""So many moves are listed in a line or a table."""
+MOST_MIXED = 20
+_SURE_DIGITS = 9
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def value_text(value: Value | RationalFunction, full: bool = False) -> str:
     """The fraction, shortened if long, and its decimal."""
     exact = exact_text(value, full)
-    rounded = decimal_text(value)
-    if rounded == exact:
+    if isinstance(value, RationalFunction) or (rounded := decimal_text(value)) == exact:
         return exact
     numbers = value if isinstance(value, tuple) else (value,)
     return f"{exact} {'=' if all(map(_is_short_decimal, numbers)) else '~'} {rounded}"
 
 
-def exact_text(value: Value, full: bool = False) -> str:
+def exact_text(value: Value | RationalFunction, full: bool = False) -> str:
     if isinstance(value, tuple):
         return f"({', '.join(exact_text(share, full) for share in value)})"
-    return str(value) if isinstance(value, float) else in_full(value) if full else shortened(value)
+    if isinstance(value, float | RationalFunction):
+        return str(value)
+    return in_full(value) if full else shortened(value, LONGEST_NUMBER)
 
 
 def decimal_text(value: Value) -> str:
@@ -34,21 +54,82 @@ def decimal_text(value: Value) -> str:
     return decimal(value)
 
 
-def _is_short_decimal(value: Value) -> bool:
+def _is_short_decimal(value: Number) -> bool:
     return isinstance(value, float) or Fraction(decimal_text(value)) == value
 
 
-def move_text(move: Any) -> str:
+def compact(value: Value, full: bool = False, write: Callable[[Value, bool], str] = value_text) -> str:
+    """A value for a table: only its decimal, if the fraction is long."""
+    text = write(value, full)
+    return text if full or len(text) <= LONGEST_NUMBER else f"~ {decimal_text(value)}"
+
+
+def chance_text(chance: Number, full: bool = False) -> str:
+    return compact(chance, full, exact_text)
+
+
+def between(low: Value, high: Value) -> str:
+    """Proved bounds, rounded outwards. They are equal for an exact value."""
+    if low == high:
+        return compact(low)
+    if isinstance(low, tuple) or isinstance(high, tuple):
+        assert isinstance(low, tuple) and isinstance(high, tuple)
+        return f"({', '.join(map(between, low, high))})"
+    low, high = sorted((low, high))
+    if isinstance(low, float) or isinstance(high, float):
+        return f"from {exact_text(low)} to {exact_text(high)}"
+    if (rounded := decimal(low, _SURE_DIGITS)) == decimal(high, _SURE_DIGITS):
+        return f"~ {rounded}"
+    down, up = Context(_SURE_DIGITS, ROUND_FLOOR), Context(_SURE_DIGITS, ROUND_CEILING)
+    return f"from {down.divide(*low.as_integer_ratio()):g} to {up.divide(*high.as_integer_ratio()):g}"
+
+
+def move_text(move: object) -> str:
     """A move as it was written, without quotes where it is a plain word."""
     return move if isinstance(move, str) and move.isidentifier() and len(move) < 40 else brief(move)
 
 
-def value_json(value: Value) -> Any:
+def listed(moves: Sequence[object], word: str) -> str:
+    """The first few moves, with "and" or "or" before the last."""
+    names = list(map(move_text, moves[:LISTED]))
+    if len(moves) > LISTED:
+        names.append(f"{len(moves) - LISTED:,} more")
+    *most, last = names
+    return f"{', '.join(most)} {word} {last}" if most else last
+
+
+def first_few(texts: Sequence[str], most: int) -> list[str]:
+    return [*texts[:most], "..."] if len(texts) > most else list(texts)
+
+
+def best_text(best: Sequence[object], most: int = LISTED) -> str:
+    """The move that is played, and in brackets those that are as good."""
+    played, *others = map(move_text, best[: most + 2])
+    return f"{played} (or {', '.join(first_few(others, most))})" if others else played
+
+
+def mixture_text(chances: Iterable[tuple[object, Number]], full: bool = False) -> str:
+    played = [move_text(move) + ("" if p == 1 else f": {chance_text(p, full)}") for move, p in chances if p]
+    return ", ".join(first_few(played, MOST_MIXED))
+
+
+def after(so_far: Sequence[object]) -> str:
+    return f" after {', '.join(map(move_text, so_far))}" if so_far else ""
+
+
+def where(position: Position, so_far: Sequence[object] = (), swapped: bool = False) -> str:
+    """A call without its settings, and what has happened within it."""
+    return call_text(position.game, position.state) + after(so_far) + (", seats swapped" if swapped else "")
+
+
+def value_json(value: "Exact | None") -> Json:
     """Exact numbers as strings in lowest terms."""
-    return list(map(value_json, value)) if isinstance(value, tuple) else exact_text(value, full=True)
+    if isinstance(value, Sequence):
+        return list(map(value_json, value))
+    return None if value is None else exact_text(value, full=True)
 
 
-def data_json(thing: Any) -> Any:
+def data_json(thing: object) -> Json:
     """A move or a state: JSON's own kinds where they fit, and text for the rest."""
     if isinstance(thing, Fraction) or (isinstance(thing, int) and abs(thing) > 2**53):
         return in_full(thing)
@@ -57,3 +138,7 @@ def data_json(thing: Any) -> Any:
     if isinstance(thing, set | frozenset):
         return list(map(data_json, in_order(thing)))
     return list(map(data_json, thing)) if isinstance(thing, tuple | list) else brief(thing)
+
+
+def named_json(things: Mapping[str, object]) -> JsonObject:
+    return {name: data_json(thing) for name, thing in things.items()}

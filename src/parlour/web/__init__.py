@@ -2,9 +2,8 @@
 
 To add a page, write a task, a view and a template:
 
-    def race_task(progress: Progress, text: str) -> dict[str, Any]:      # runs in a worker process
-        result = race(*text.split(), progress=progress)
-        return {"wins": value_text(result.wins[0]), "tree": image(draw(result), "The tree of the race")}
+    def race_task(progress: Progress, text: str) -> Shown:                # runs in a worker process
+        return drawn(report(race(text.split(), progress=progress), page=True), progress)
 
     @blueprint.get("/race")
     def race_page() -> Response:                                          # runs in the server, and never computes
@@ -13,6 +12,7 @@ To add a page, write a task, a view and a template:
 
 A task is a module's own function of its arguments alone, which are hashable plain data, as its result is plain data.
 The template extends base.html and fills the blocks `title`, `form` and `result`; the last is shown once the task has
-given `result`. Progress, cancelling and errors are base.html's business. parts.html has macros for fields, tables and
-images. The policy in guards.py forbids inline scripts and styles, and no template may use `safe`.
+given `result`. Progress, cancelling and errors are base.html's business. parts.html has macros for fields, and
+`report` shows any report. The policy in guards.py forbids inline scripts and styles, and no template may use
+`safe`.
 """

@@ -4,12 +4,10 @@ import secrets
 import threading
 import time
 from collections.abc import Hashable
-from typing import Any, Literal
 
 from parlour.base.errors import LimitError
-from parlour.web.workers import Task, Worker
+from parlour.web.workers import State, Task, Worker
 
-State = Literal["queued", "starting", "running", "result", "refused", "failed"]
 REMEMBERED = 64
 MOST_UNFINISHED = 24
 FAILURE_LASTS = 60.0
@@ -17,6 +15,7 @@ FAILURE_LASTS = 60.0
 PRECIOUS = 3.0
 """A worker that holds this many seconds of solving is spared new topics, since cancelling one would end it."""
 LONGEST_START = 15.0
+_ENDED = "The worker process ended before it had an answer. It may have run out of memory."
 
 
 class Job:
@@ -24,7 +23,7 @@ class Job:
         self.task, self.arguments, self.topic, self.address = task, arguments, topic, address
         self.name = secrets.token_hex(8)
         self.state: State = "queued"
-        self.outcome: Any = None
+        self.outcome: object = None
         """The result, or the message that says why there is none."""
         self.progress: tuple[str, int, int | None] = ("Working", 0, None)
         self.since = time.monotonic()
@@ -103,7 +102,7 @@ class Jobs:
             for worker in self._workers:
                 worker.close()
 
-    def _enter(self, job: Job, state: State, outcome: Any = None) -> None:
+    def _enter(self, job: Job, state: State, outcome: object = None) -> None:
         with self._changed:
             if not job.finished:
                 job.outcome, job.state, job.since = outcome, state, time.monotonic()
@@ -121,19 +120,19 @@ class Jobs:
             worker.take_up(job.topic)
             job.worker = worker
             self._enter(job, "starting")
-        state, outcome = "failed", "The worker process ended before it had an answer. It may have run out of memory."
+        ending: tuple[State, object] = "failed", _ENDED
         try:
-            state, outcome = self._follow(job, worker) or (state, outcome)
+            ending = self._follow(job, worker) or ending
         finally:
-            self._release(job, worker, state, outcome)
+            self._release(job, worker, *ending)
 
-    def _follow(self, job: Job, worker: Worker) -> tuple[str, Any] | None:
+    def _follow(self, job: Job, worker: Worker) -> tuple[State, object] | None:
         reason = f"Stopped at the time limit of {self.time_limit:g} s. `parlour serve --time-limit` sets a longer one."
         alarm = threading.Timer(self.time_limit, self.stop, (job, reason))
         alarm.daemon = True
         try:
             for kind, content in worker.run(job.task, job.arguments):
-                if kind == "started":
+                if kind == "running":
                     self._enter(job, "running")
                     alarm.start()
                 elif kind == "progress":
@@ -144,7 +143,7 @@ class Jobs:
         finally:
             alarm.cancel()
 
-    def _release(self, job: Job, worker: Worker, state: Any, outcome: Any) -> None:
+    def _release(self, job: Job, worker: Worker, state: State, outcome: object) -> None:
         with self._changed:
             worker.longest = max(worker.longest, job.seconds if job.state == "running" else 0)
             worker.busy, job.worker = False, None

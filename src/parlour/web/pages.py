@@ -1,7 +1,6 @@
 """Rendering a page, at once or from the result of a task."""
 
 from collections.abc import Hashable
-from typing import Any
 
 from flask import Blueprint, Response, abort, current_app, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
@@ -13,13 +12,13 @@ from parlour.web.workers import Task
 blueprint = Blueprint("jobs", __name__)
 
 
-def page(template: str, status: int = 200, /, **context: Any) -> Response:
+def page(template: str, status: int = 200, /, **context: object) -> Response:
     """A template as a response. With `error=`, it shows that message under its form."""
     html = render_template(template, **context).encode(errors="backslashreplace")
     return Response(html, status, mimetype="text/html")
 
 
-def computed(template: str, task: Task, /, *arguments: Hashable, topic: Hashable = None, **context: Any) -> Response:
+def computed(template: str, task: Task, /, *arguments: Hashable, topic: Hashable = None, **context: object) -> Response:
     """Run `task(progress, *arguments)` in a worker, and show its `result`, its error, or its progress so far."""
     try:
         job = jobs().submit(task, arguments, topic, here())
@@ -28,7 +27,7 @@ def computed(template: str, task: Task, /, *arguments: Hashable, topic: Hashable
     jobs().wait(job, current_app.config["PATIENCE"])
     match job.state:
         case "result":
-            return page(template, result=job.outcome, **context)
+            return page(template, 200, result=job.outcome, **context)
         case "refused":
             return page(template, 400, error=job.outcome, **context)
         case "failed":
@@ -47,7 +46,7 @@ def here() -> str:
     return "/" + request.url.removeprefix(request.host_url).lstrip("/\\")
 
 
-def _report(job: Job) -> dict[str, Any]:
+def _report(job: Job) -> dict[str, object]:
     stage, done, total = job.progress if job.state == "running" else ("Waiting for a worker", 0, None)
     amount = f": {min(done, total) * 100 // total}%" if total else f": {done:,}" if done else ""
     return {

@@ -2,75 +2,119 @@
 
 import inspect
 import os
-from collections.abc import Callable, Mapping
-from importlib import import_module
-from typing import Any
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from parlour.base.errors import InputError, suggest
-from parlour.base.progress import Progress
-from parlour.show.pictures.files import Picture, picture_path
+from parlour.base.progress import Progress, silent
+from parlour.rules import Game, Position
+from parlour.show.dispatch import Dispatcher
+from parlour.solver import Bounds
 
-__all__ = ["Picture", "draw"]
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
-_DRAWERS = {
-    "solver.turn_based.solution.TurnBasedSolution": "solutions.draw_solution",
-    "solver.simultaneous.solution.MixedSolution": "solutions.draw_mixed",
-    "solver.hidden.solution.HiddenSolution": "solutions.draw_hidden",
-    "solver.symbolic.solution.SymbolicSolution": "curves.draw_curve",
-    "sweeps.results.Sweep": "sweeps.draw_sweep",
-    "sequences.results.Guess": "sweeps.draw_guess",
-    "cgt.games.Game": "thermographs.draw_thermographs",
-    "cgt.thermographs.Thermograph": "thermographs.draw_thermographs",
-    "cgt.boards.plays.Board": "thermographs.draw_thermographs",
-    "cgt.boards.weighting.Weights": "weights.draw_weights",
-    "hats.strategies.Strategy": "hats.draw_strategy",
-    "hats.searches.Search": "hats.draw_strategy",
-    "hats.proofs.Proof": "hats.draw_strategy",
-    "penney.tables.Table": "penney.draw_table",
-    "penney.race_results.Race": "penney.draw_race",
+__all__ = ["Picture", "draw", "drawers", "picture_path"]
+
+FORMATS = (".svg", ".png", ".pdf")
+MODULES = {
+    "builtins": "parlour.show.pictures.thermographs",  # a list or a mapping holds cgt games
+    "collections": "parlour.show.pictures.thermographs",
+    "parlour.cgt": "parlour.show.pictures.thermographs",
+    "parlour.cgt.boards": "parlour.show.pictures.weights",
+    "parlour.hats": "parlour.show.pictures.hats",
+    "parlour.penney": "parlour.show.pictures.penney",
+    "parlour.sequences": "parlour.show.pictures.sweeps",
+    "parlour.solver": "parlour.show.pictures.game_graphs",
+    "parlour.solver.symbolic": "parlour.show.pictures.curves",
+    "parlour.sweeps": "parlour.show.pictures.sweeps",
 }
-"""By name, so that drawing one subject does not import the others."""
+"""Where each package's results are drawn."""
 
-_HINTS = {
-    "rules.positions.Position": "Solve it first: draw(solve(...)).",
-    "rules.games.Game": "Solve it first: draw(solve(...)).",
-    "solver.bounds.Bounds": "It holds no moves. Solve the game without `bounded`.",
-}
+
+def picture_path(path: object) -> Path:
+    """Refuse a path that no picture could be saved at, so that no long work is wasted."""
+    if not isinstance(path, str | os.PathLike) or not isinstance(name := os.fspath(path), str) or "\0" in name:
+        raise InputError("A picture is saved under a file name, such as 'game.svg'.")
+    target = Path(os.path.expanduser(name))
+    if target.suffix.lower() not in FORMATS:
+        raise InputError(f"The name of a picture must end in .svg, .png or .pdf, and {name!r} does not.")
+    if os.path.isdir(target):
+        raise InputError(f"Cannot write {name}: it is a folder.")
+    if not os.path.isdir(target.parent):
+        raise InputError(f"Cannot write {name}: there is no folder {target.parent}.")
+    if not os.access(target if os.path.exists(target) else target.parent, os.W_OK):
+        raise InputError(f"Cannot write {name}: permission denied.")
+    return target
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Picture:
+    """A drawing, which shows itself in a notebook."""
+
+    figure: "Figure"
+    """The matplotlib figure, for changes of your own."""
+    description: str = ""
+    """What it shows, in words."""
+
+    def __repr__(self) -> str:
+        return f"<Picture: {self.description}>" if self.description else "<Picture>"
+
+    def svg(self) -> str:
+        """The text of an SVG file, in which words are still text."""
+        return self._rendered("svg").decode()
+
+    def png(self) -> bytes:
+        """The contents of a PNG file."""
+        return self._rendered("png")
+
+    def pdf(self) -> bytes:
+        """The contents of a PDF file."""
+        return self._rendered("pdf")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a file, in the format that its name ends in."""
+        target = picture_path(path)
+        content = self._rendered(target.suffix.lower()[1:])
+        try:
+            target.write_bytes(content)
+        except OSError as error:
+            raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def _rendered(self, kind: str) -> bytes:
+        from parlour.show.pictures.canvas import render
+
+        return render(self.figure, kind, self.description)
+
+
+def _no_picture(result: object) -> Picture:
+    hint = "Give a solution, a sweep, a guess, or a result from `cgt`, `hats` or `penney`."
+    if isinstance(result, Game | Position):
+        hint = "Solve it first: draw(solve(...))."
+    elif isinstance(result, Bounds):
+        hint = "It holds no moves. Solve the game without `bounded`."
+    raise InputError(f"There is no picture of this {type(result).__name__}. {hint}")
+
+
+drawers = Dispatcher(_no_picture, MODULES)
 
 
 def draw(
-    result: Any, path: str | os.PathLike[str] | None = None, *, progress: Progress | None = None, **options: Any
+    result: object, path: str | os.PathLike[str] | None = None, *, progress: Progress | None = None, **options: object
 ) -> Picture:
     """Draw a result, and save it if `path` names an SVG, PNG or PDF file. The options depend on the result."""
     target = None if path is None else picture_path(path)
-    drawer = _drawer(result)
-    parameters = list(inspect.signature(drawer).parameters.values())[1:]
-    known = [parameter.name for parameter in parameters]
-    if not any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
-        _check_options(options, [name for name in known if name != "progress"])
-    if progress is not None and "progress" in known:
-        options["progress"] = progress
-    picture = drawer(result, **options)
+    drawer = drawers.function_for(result)
+    _, *known = (name for name in inspect.signature(drawer).parameters if name != "progress")
+    for name in options:
+        if name not in known and drawer is not _no_picture:
+            offer = suggest(name, known) or f" It takes {', '.join(known) or 'none'}."
+            raise InputError(f"This picture has no option {name!r}.{offer}")
+    picture = drawers(result, progress=progress or silent, **options)
     if target is not None:
         picture.save(target)
     return picture
-
-
-def _drawer(result: Any) -> Callable[..., Picture]:
-    kinds = [f"{kind.__module__}.{kind.__name__}".removeprefix("parlour.") for kind in type(result).__mro__]
-    found = [_DRAWERS[kind] for kind in kinds if kind in _DRAWERS]
-    if not found and isinstance(result, list | tuple | Mapping):
-        found = [_DRAWERS["cgt.games.Game"]]
-    if not found:
-        hint = _HINTS.get(kinds[0], "Give a solution, a sweep, a guess, or a result from `cgt`, `hats` or `penney`.")
-        raise InputError(f"There is no picture of this {type(result).__name__}. {hint}")
-    module, name = found[0].split(".")
-    drawer: Callable[..., Picture] = getattr(import_module(f"{__name__}.{module}"), name)
-    return drawer
-
-
-def _check_options(options: Mapping[str, Any], known: list[str]) -> None:
-    for name in options:
-        if name not in known:
-            offer = suggest(name, known) or f" It takes {', '.join(known) or 'none'}."
-            raise InputError(f"This picture has no option {name!r}.{offer}")

@@ -1,8 +1,8 @@
 """A value that depends on a symbol, as a curve with its breakpoints."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,20 +11,25 @@ from matplotlib.lines import Line2D
 from parlour.base.errors import InputError
 from parlour.base.progress import Progress, silent
 from parlour.exact.algebraic import Point
+from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import is_number
 from parlour.exact.piecewise import point_text
-from parlour.exact.values import shares
+from parlour.exact.values import Number, shares
+from parlour.show.pictures import Picture, drawers
 from parlour.show.pictures.canvas import GREY, PALE, canvas
-from parlour.show.pictures.files import Picture
-from parlour.show.pictures.labels import counted, move_label, wrapped
+from parlour.show.pictures.labels import move_label, wrapped
 from parlour.show.pictures.scales import LARGEST, colours
+from parlour.show.values import counted
 from parlour.solver.symbolic.solution import Piece, SymbolicSolution
 
 SAMPLES = 300
 MOST_LISTED = 8
 
 
-def draw_curve(solution: SymbolicSolution, *, between: Any = None, progress: Progress = silent) -> Picture:
+@drawers.register
+def draw_curve(
+    solution: SymbolicSolution, *, between: Sequence[Number] | None = None, progress: Progress = silent
+) -> Picture:
     """`between` is the stretch of the symbol to show."""
     low, high = _window(solution, between)
     pieces = [piece for piece in solution.pieces if _place(piece.low) < high and _place(piece.high) > low]
@@ -49,7 +54,8 @@ def draw_curve(solution: SymbolicSolution, *, between: Any = None, progress: Pro
         if keys:
             plot.legend(handles=keys, loc="upper left", bbox_to_anchor=(1.01, 1))
         notes = [_note(piece, solution.symbol) for piece in pieces[:MOST_LISTED]]
-        notes += [f"and {counted(len(pieces) - MOST_LISTED, 'more piece')}"] * (len(pieces) > MOST_LISTED)
+        if len(pieces) > MOST_LISTED:
+            notes.append(f"and {counted(len(pieces) - MOST_LISTED, 'more piece')}")
         figure.text(0.02, -0.02, "\n".join(notes), va="top", size=9, linespacing=1.4)
     return Picture(figure, f"The value of {solution.position!r}")
 
@@ -58,7 +64,7 @@ def _place(point: Point) -> float:
     return math.inf if point > LARGEST else -math.inf if point < -LARGEST else float(point)
 
 
-def _window(solution: SymbolicSolution, between: Any) -> tuple[float, float]:
+def _window(solution: SymbolicSolution, between: Sequence[Number] | None) -> tuple[float, float]:
     """By default the domain, and a little of any part that goes on for ever."""
     if between is not None:
         pair = isinstance(between, tuple | list) and len(between) == 2 and all(map(is_number, between))
@@ -84,7 +90,7 @@ def _trace(plot: Axes, piece: Piece, low: float, high: float) -> list[float]:
     return heights
 
 
-def _height(function: Any, at: Fraction) -> float:
+def _height(function: RationalFunction, at: Fraction) -> float:
     try:
         return _place(function(at))
     except (InputError, ZeroDivisionError):

@@ -1,20 +1,26 @@
-"""A game's graph with its values and best moves, cut to a readable size."""
+"""A solved game's graph with its values and best moves, cut to a readable size."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from fractions import Fraction
 from functools import cache
 from heapq import heappop, heappush
 from itertools import count
-from typing import Any
+from typing import NamedTuple
 
 from parlour.base.arguments import whole
-from parlour.base.errors import LimitError
-from parlour.base.progress import Progress
-from parlour.rules.recorder import CHANCE, TOGETHER
+from parlour.base.errors import InputError, LimitError
+from parlour.base.progress import Progress, silent
+from parlour.rules.recorder import CHANCE, LINK, TOGETHER
+from parlour.show.pictures import Picture, drawers
 from parlour.show.pictures.canvas import BLUE, GREY, INK, PALE
-from parlour.show.pictures.files import Picture
 from parlour.show.pictures.graphs import Edge, Node, draw_graph
-from parlour.show.pictures.labels import counted, number_label, wrapped
-from parlour.show.pictures.sites import Link, Site, Sites
+from parlour.show.pictures.labels import move_label, number_label, position_label, wrapped
+from parlour.show.pictures.maps import draw_map
+from parlour.show.values import counted
+from parlour.solver import HiddenSolution, MixedSolution, Solution, TurnBasedSolution
+from parlour.solver.cursor import Cursor, StateCursor, as_key
+from parlour.solver.hidden import Everything
+from parlour.solver.stationary import StationarySolution
 
 NODES, MOST_NODES = 24, 300
 MOST_LINKS = 12
@@ -24,16 +30,168 @@ ARROWS_PER_NODE = 2
 DETOUR = 3
 """A move that is not best counts as so many steps from the start."""
 TINTS = ("#d6eaf8", "#fdebc8", "#d2f0e4", "#f5dfec", "#faf6c4")
+_ONWARD = "A node's last line is its value from there on."
+_OWNERS = {"chance": CHANCE, "call": LINK, "together": TOGETHER}
 
 
-def draw_game(sites: Sites, title: str, reading: str, nodes: int | None, progress: Progress) -> Picture:
+class Link(NamedTuple):
+    target: Hashable
+    label: str
+    chance: Fraction | None = None
+    best: bool = False
+    step: str = ""
+    """What is collected on the way, as a formula in the next value."""
+
+
+class Site(NamedTuple):
+    text: str
+    owner: int | None
+    """A real player, `CHANCE`, `LINK` or `TOGETHER`. None where play ends."""
+    links: Sequence[Link] = ()
+
+
+class _Place(NamedTuple):
+    """Within a call, values are its own player 0's. `swapped` says whether that is the game's player 1."""
+
+    cursor: Cursor
+    swapped: bool = False
+
+
+class _Ending(NamedTuple):
+    """Endings are not shared between forks, which would draw long edges across the picture."""
+
+    payoff: str
+    source: _Place
+
+
+class Sites:
+    """Call it with `start`, or with the target of a link."""
+
+    def __init__(self, solution: Solution) -> None:
+        first = self._first = solution.cursor()
+        self._at = cache(first.at)
+        self._seats_change = isinstance(solution, StationarySolution) and solution.seats_change
+        self.start = _Place(first if first.hidden else self._at(first.position))
+
+    def __call__(self, place: Hashable) -> Site:
+        if isinstance(place, _Ending):
+            return Site(place.payoff + self._whose(place.source), None)
+        assert isinstance(place, _Place)
+        cursor = place.cursor
+        if cursor.hidden:
+            return _history(cursor)
+        value = " to ".join(dict.fromkeys(map(number_label, cursor.interval))) + self._whose(place)
+        name = [] if cursor.so_far else [position_label(cursor.position, self._first.position)]
+        if cursor.kind == "call" and cursor.step(0).over:
+            return Site("\n".join([*name, f"ends: {value}"]), None)
+        owner = cursor.players[0] ^ place.swapped if cursor.kind == "move" else _OWNERS[cursor.kind]
+        moving = [f"player {owner} moves"] if owner >= 0 else _mixtures(place)
+        return Site("\n".join([*name, *moving, value]), owner, self._links(place))
+
+    def _whose(self, place: _Place) -> str:
+        return f" for player {place.swapped:d}" if self._seats_change else ""
+
+    def _links(self, place: _Place) -> list[Link]:
+        cursor, links = place.cursor, []
+        best, chances = set(cursor.best), cursor.chances if cursor.kind == "chance" else None
+        for index, option in enumerate(cursor.options):
+            label = "" if cursor.kind == "call" else move_label(option)
+            if cursor.kind == "together":
+                label = " & ".join(map(move_label, option[:: -1 if place.swapped else 1]))
+            target, step = self._lead(place, cursor.step(index))
+            links.append(Link(target, label, chances[index] if chances else None, index in best, step))
+        return links
+
+    def _lead(self, place: _Place, after: Cursor) -> tuple[Hashable, str]:
+        """Where a step leads, and what it collects on the way."""
+        assert isinstance(after, StateCursor)
+        if after.over:
+            return _Ending(number_label(after.collected), place), ""
+        if after.so_far:
+            return _Place(after, place.swapped), ""
+        return _Place(self._at(after.position), place.swapped ^ after.swapped), _step(after)
+
+
+def _mixtures(place: _Place) -> list[str]:
+    cursor, lines = place.cursor, []
+    for player in cursor.players:
+        played = zip(cursor.moves(player), cursor.mixture(player))
+        moves = ", ".join(f"{move_label(move)} {number_label(p)}" for move, p in played if p)
+        lines.append(wrapped(f"player {player ^ place.swapped}: {moves}", 44, 2))
+    return sorted(lines)
+
+
+def _step(after: StateCursor) -> str:
+    reward, scale = after.collected, after.scale
+    onward = "next" if abs(scale) == 1 else f"{number_label(abs(scale))} * next"
+    if any(reward) if isinstance(reward, tuple) else reward:
+        return f"{number_label(reward)} {'-' if scale < 0 else '+'} {onward}"
+    return "" if scale == 1 else "-" * (scale < 0) + onward
+
+
+def _history(cursor: Cursor) -> Site:
+    value = number_label(cursor.interval[0])
+    if cursor.over:
+        return Site(value, None)
+    steps = [(_Place(cursor.step(i)), move_label(cursor.options[i]), p) for i, p in enumerate(cursor.chances)]
+    if not cursor.players:
+        return Site(value, CHANCE, [Link(*step) for step in steps])
+    sees = "everything" if isinstance(cursor.sees, Everything) else move_label(as_key(cursor.sees), 40)
+    links = [Link(target, label, p if 0 < p < 1 else None, p > 0) for target, label, p in steps]
+    return Site(f"player {cursor.players[0]} sees {sees}\n{value}", cursor.players[0], links)
+
+
+@drawers.register
+def draw_solution(
+    solution: TurnBasedSolution,
+    *,
+    nodes: int | None = None,
+    map: Sequence[str] | None = None,
+    at: Mapping[str, object] | None = None,
+    progress: Progress = silent,
+) -> Picture:
+    """The graph, or with `map` the best move over two parameters while `at` fixes the others."""
+    if map is None and at:
+        raise InputError("`at` fixes the other parameters of a map. Name its two axes with `map`.")
+    if map is not None and nodes is not None:
+        raise InputError("`nodes` is the size of a graph, and does not go with `map`.")
+    if map is not None:
+        return draw_map(solution.cursor(), solution.positions, map, at, progress)
+    return _draw_game(solution, _ONWARD, nodes, progress)
+
+
+@drawers.register
+def draw_mixed(solution: MixedSolution, *, nodes: int | None = None, progress: Progress = silent) -> Picture:
+    reading = f"{_ONWARD} Where both players move at once, it lists the odds of each one's moves."
+    return _draw_game(solution, reading, nodes, progress)
+
+
+@drawers.register
+def draw_hidden(solution: HiddenSolution, *, nodes: int | None = None, progress: Progress = silent) -> Picture:
+    reading = (
+        "A node's last line is the expected total, to an onlooker who sees everything. "
+        "Nodes where a player sees the same are one decision."
+    )
+    return _draw_game(solution, reading, nodes, progress)
+
+
+def _title(solution: Solution) -> str:
+    value = " to ".join(dict.fromkeys(map(number_label, solution.interval)))
+    if solution.value is not None:
+        value = number_label(solution.value)
+    facts = f"{solution.status}, {counted(solution.states, 'position')}"
+    return f"{wrapped(repr(solution.position))}\nValue {value} ({facts})"
+
+
+def _draw_game(solution: Solution, reading: str, nodes: int | None, progress: Progress) -> Picture:
     """`reading` tells the reader what the numbers mean."""
     room = NODES if nodes is None else whole(nodes, "The number of nodes", 3)
     if room > MOST_NODES:
         raise LimitError(f"A graph is drawn with at most {MOST_NODES} nodes. Start from a later position to see more.")
-    start, site = sites.start, cache(sites)
-    shown, opened = _choose(start, site, room, progress)
-    boxes: dict[Any, Node] = {key: _node(site(key), key in opened) for key in shown}
+    sites = Sites(solution)
+    site = cache(sites)
+    shown, opened = _choose(sites.start, site, room, progress)
+    boxes: dict[Hashable, Node] = {key: _node(site(key), key in opened) for key in shown}
     edges = []
     for key, (kept, left_out) in opened.items():
         edges += [_edge(key, link) for link in kept]
@@ -42,11 +200,11 @@ def draw_game(sites: Sites, title: str, reading: str, nodes: int | None, progres
             edges.append(Edge(key, (key, "more"), dashed=True))
     cut = sum(bool(site(key).links) and key not in opened for key in shown)
     notes = _notes([site(key) for key in shown], reading, cut, sum(len(rest) for _, rest in opened.values()))
-    return draw_graph(boxes, edges, title, notes)
+    return draw_graph(boxes, edges, _title(solution), notes)
 
 
 def _choose(
-    start: Hashable, site: Callable[[Any], Site], room: int, progress: Progress
+    start: Hashable, site: Callable[[Hashable], Site], room: int, progress: Progress
 ) -> tuple[dict[Hashable, None], dict[Hashable, tuple[list[Link], list[Link]]]]:
     """Open the sites nearest to the start and to best play, while there is room for where they lead."""
     shown: dict[Hashable, None] = {start: None}
@@ -89,8 +247,8 @@ def _listed(labels: list[str]) -> str:
     return wrapped(", ".join(listed), 28, 6)
 
 
-def _total(links: list[Link]) -> Any:
-    return sum(link.chance for link in links if link.chance) or None
+def _total(links: list[Link]) -> Fraction | None:
+    return sum((link.chance for link in links if link.chance), Fraction(0)) or None
 
 
 def _left_out(links: list[Link]) -> str:
@@ -120,8 +278,9 @@ def _notes(sites: list[Site], reading: str, cut: int, left_out: int) -> str:
         "Grey boxes end the game.": None in owners,
         '"next" is the value that an arrow points to.': any(link.step for link in links),
     }
-    cuts = [f"play goes on from {counted(cut, 'dashed node')}"] * bool(cut)
-    cuts += [f"{counted(left_out, 'arrow')} left out of wide forks"] * bool(left_out)
+    cuts = [f"play goes on from {counted(cut, 'dashed node')}"] if cut else []
+    if left_out:
+        cuts.append(f"{counted(left_out, 'arrow')} left out of wide forks")
     lines = [reading, " ".join(note for note, needed in key.items() if needed)]
     lines.append(f"Cut to size: {'; '.join(cuts)}." if cuts else "This is the whole game.")
     return "\n".join(wrapped(line, 100, 4) for line in lines if line)

@@ -1,7 +1,6 @@
 """The pairs of towers on which two hat strategies win."""
 
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,19 +10,23 @@ from numpy.typing import NDArray
 
 from parlour.base.errors import InputError, LimitError
 from parlour.exact.numbers import fraction
+from parlour.exact.values import Number
 from parlour.hats.proofs import Proof
 from parlour.hats.rates import FAIR, chance_of_white
 from parlour.hats.searches import Search
 from parlour.hats.strategies import Strategy, strategy
+from parlour.show.pictures import Picture, drawers
 from parlour.show.pictures.canvas import BLUE, PALE, canvas, plain
-from parlour.show.pictures.exact_axes import number_label
-from parlour.show.pictures.files import Picture
+from parlour.show.pictures.labels import exact_label
 
 TALLEST = 10
 _TALLEST_LABELLED = 5
 
 
-def draw_strategy(result: Strategy | Search | Proof, *, partner: Strategy | None = None, p: Any = None) -> Picture:
+@drawers.register
+def draw_strategy(
+    result: Strategy | Search | Proof, *, partner: Strategy | None = None, p: Number | None = None
+) -> Picture:
     """A row for each tower of player 0, who uses the strategy, and a column for each tower of the partner."""
     check_drawable(result.height, result.players if isinstance(result, Search) else 2)
     own, other = _pair(result, partner)
@@ -59,7 +62,7 @@ def _pair(result: Strategy | Search | Proof, partner: Strategy | None) -> tuple[
 
 def _title(own: Strategy, other: Strategy, p: Fraction) -> str:
     hits = f"{own.hits(other):,} of {4**own.height:,} pairs win"
-    rate = f"a rate of {number_label(own.rate(other, p))}" + f" at p = {number_label(p)}" * (p != FAIR)
+    rate = f"a rate of {exact_label(own.rate(other, p))}" + f" at p = {exact_label(p)}" * (p != FAIR)
     names = plain(str(own), 50) if own == other else f"{plain(str(own), 26)} with {plain(str(other), 26)}"
     return f"{names}\n{hits}, {rate}"
 

@@ -2,10 +2,9 @@
 
 import textwrap
 from fractions import Fraction
-from typing import Any
 
 from parlour.exact.digits import decimal, in_full
-from parlour.exact.values import Utility, public
+from parlour.exact.values import Utility, Value, public_number
 from parlour.rules.brief import brief
 from parlour.rules.positions import Position
 from parlour.show.pictures.canvas import plain
@@ -15,11 +14,11 @@ SHORT = 10_000
 """A fraction with smaller terms is written out."""
 
 
-def number_label(worth: Utility) -> str:
+def number_label(value: Utility | Value) -> str:
     """A short fraction, or else a decimal, marked if it is rounded."""
-    if isinstance(worth, tuple):
-        return f"({', '.join(map(number_label, worth))})"
-    number = worth if isinstance(worth, float | Fraction) else public(worth)
+    if isinstance(value, tuple):
+        return f"({', '.join(map(number_label, value))})"
+    number = value if isinstance(value, float | Fraction) else public_number(value)
     if isinstance(number, float):
         return str(number)
     if max(abs(number.numerator), number.denominator) < (SHORT**2 if number.denominator == 1 else SHORT):
@@ -28,7 +27,13 @@ def number_label(worth: Utility) -> str:
     return text if "e" not in text and Fraction(text) == number else f"~{text}"
 
 
-def move_label(move: Any, longest: int = 24) -> str:
+def exact_label(number: Fraction, longest: int = 24) -> str:
+    """The fraction, or a decimal marked as rounded if that is too long."""
+    text = in_full(number)
+    return text if len(text) <= longest else f"~{decimal(number, 6)}"
+
+
+def move_label(move: object, longest: int = 24) -> str:
     return plain(move if isinstance(move, str) and move.strip() else move_text(move), longest).replace("\n", " ")
 
 
@@ -46,7 +51,3 @@ def wrapped(text: str, width: int = 80, lines: int = 3) -> str:
     text = plain(text[: width * lines + width])
     parts = textwrap.wrap(text, width, break_on_hyphens=False)
     return "\n".join(parts[:lines]) + "…" * (len(parts) > lines)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

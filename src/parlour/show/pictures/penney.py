@@ -1,8 +1,9 @@
 """Penney's game: the graph of best replies, the table of odds, and a race's reduced probability tree."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
+from operator import attrgetter
 
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
@@ -13,10 +14,10 @@ from parlour.penney.race_results import Exact, Race
 from parlour.penney.races import race
 from parlour.penney.tables import Table
 from parlour.rules.brief import brief
+from parlour.show.pictures import Picture, drawers
 from parlour.show.pictures.canvas import GREY, INK, ORANGE, PALE, RED, SKY, canvas, plain
-from parlour.show.pictures.exact_axes import number_label
-from parlour.show.pictures.files import Picture
 from parlour.show.pictures.graphs import Edge, Node, draw_graph
+from parlour.show.pictures.labels import exact_label
 
 MOST_ARROWS = 250
 MOST_NODES = 80
@@ -24,6 +25,7 @@ _MOST_WRITTEN, _MOST_NAMED = 16, 64
 _CYCLE_FILL, _LEAF_FILL = "#fbe3d1", "#d9edf9"
 
 
+@drawers.register
 def draw_table(result: Table, *, view: str = "replies") -> Picture:
     """The graph of best "replies" with a cycle marked, or the table of "odds"."""
     if view not in ("replies", "odds"):
@@ -38,7 +40,7 @@ def _draw_replies(table: Table) -> Picture:
     nodes = {p: Node(p, fill=_CYCLE_FILL, colour=RED) if p in cycle else Node(p) for p in table.patterns}
     edges = []
     for pattern, row in zip(table.patterns, table.wins):
-        chance = number_label(1 - min(win for win in row if win is not None), 13)
+        chance = exact_label(1 - min(win for win in row if win is not None), 13)
         for reply in table.replies[pattern]:
             marked = cycle.get(pattern) == reply
             edges.append(Edge(pattern, reply, chance, RED if marked else GREY, 2.2 if marked else 1))
@@ -74,12 +76,13 @@ def _write_chances(axes: Axes, table: Table) -> None:
     for row, (pattern, wins) in enumerate(zip(table.patterns, table.wins)):
         for column, (rival, win) in enumerate(zip(table.patterns, wins)):
             if win is not None:
-                text = exact if len(exact := number_label(win)) <= 7 else f"~{float(win):.3f}"
+                text = exact if len(exact := exact_label(win)) <= 7 else f"~{float(win):.3f}"
                 weight = "bold" if pattern in table.replies[rival] else "normal"
                 axes.text(column, row, text, ha="center", va="center", size=8, weight=weight)
     axes.set_xlabel("Bold: the row is a best reply to the column.", size=9)
 
 
+@drawers.register
 def draw_race(result: Race) -> Picture:
     """The tree of draws, in which a draw that leads to a known state points back at it."""
     tree = result.tree or _tree_of(result)
@@ -92,7 +95,7 @@ def draw_race(result: Race) -> Picture:
         raise LimitError(f"The tree has {len(parallel):,} arrows, and at most {MOST_ARROWS} are drawn.")
     nodes = {place: _node(node) for place, node in enumerate(tree.nodes)}
     notes = [f"{plain(pattern, 30)} wins: {_chance(win, 60)}" for pattern, win in zip(result.patterns, result.wins)]
-    notes += [f"Tie: {_chance(result.tie, 60)}"] * bool(result.tie)
+    notes += [f"Tie: {_chance(result.tie, 60)}"] if result.tie else []
     notes += [f"Expected draws: {_chance(result.length, 60)}", "A dashed arrow leads to a state met elsewhere."]
     title = f"Race with {_die(result.symbols, result.chances)}"
     return draw_graph(nodes, list(map(_arrow, parallel.values())), title, "\n".join(notes))
@@ -101,11 +104,8 @@ def draw_race(result: Race) -> Picture:
 def _tree_of(solved: Race) -> trees.Tree:
     """A race does not record how green was read, so the tree counts only if it gives the same answers."""
     again = race(solved.patterns, dict(zip(solved.symbols, solved.chances)), working=True)
-    if again.tree is None or (again.wins, again.length, again.variance) != (
-        solved.wins,
-        solved.length,
-        solved.variance,
-    ):
+    answers = attrgetter("wins", "length", "variance")
+    if again.tree is None or answers(again) != answers(solved):
         raise InputError("To draw this race, solve it with working=True, which keeps its tree.")
     return again.tree
 
@@ -125,8 +125,8 @@ def _arrow(edges: list[trees.Edge]) -> Edge:
 
 
 def _chance(chance: Exact, longest: int) -> str:
-    return number_label(chance, longest) if isinstance(chance, Fraction) else plain(str(chance), longest)
+    return exact_label(chance, longest) if isinstance(chance, Fraction) else plain(str(chance), longest)
 
 
-def _die(symbols: str, chances: Any) -> str:
+def _die(symbols: str, chances: Iterable[object]) -> str:
     return plain(", ".join(f"{face} = {brief(chance)}" for face, chance in zip(symbols, chances)), 70)

@@ -1,24 +1,50 @@
 """Axes and colours for exact numbers, which may be far outside the range of floats."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import matplotlib
 from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.typing import ColorType
 
-from parlour.show.pictures.canvas import PALETTE
-from parlour.show.pictures.labels import move_label
+from parlour.show.pictures.canvas import PALETTE, text_size
+from parlour.show.pictures.labels import exact_label, move_label
 
 T = TypeVar("T")
 MOST_KEYS = 12
 LARGEST = 10**200
 """Beyond this size, or below its inverse, a number does not go on a linear axis."""
+_GAP = 7
 
 
-def colours(count: int) -> list[Any]:
+@dataclass(frozen=True)
+class Scale:
+    """Maps `low` to 0 and `high` to 1 before any rounding. The axis is about `length` points long."""
+
+    low: Fraction
+    high: Fraction
+    length: float
+
+    def __call__(self, number: Fraction) -> float:
+        return float((number - self.low) / (self.high - self.low))
+
+    def ticks(self, wanted: Iterable[Fraction], upright: bool = False) -> tuple[list[float], list[str]]:
+        """Places and labels. A number is left out if its label would touch that of an earlier one."""
+        kept: list[tuple[float, str, float]] = []
+        for number in dict.fromkeys(wanted):
+            if self.low <= number <= self.high:
+                place, label = self(number), exact_label(number)
+                reach = (text_size(label)[upright] + _GAP * (not upright)) / 2 / self.length
+                if all(abs(place - other) >= reach + its_reach for other, _, its_reach in kept):
+                    kept.append((place, label, reach))
+        return [place for place, _, _ in kept], [label for _, label, _ in kept]
+
+
+def colours(count: int) -> list[ColorType]:
     """Distinct colours for a few things, and a ramp for many."""
     if count <= len(PALETTE):
         return list(PALETTE[:count])
@@ -31,15 +57,16 @@ def thinned(items: Sequence[T]) -> list[T]:
     return [items[place * (len(items) - 1) // max(count - 1, 1)] for place in range(count)]
 
 
-def name_ticks(axis: Axis, values: Sequence[Any]) -> None:
+def name_ticks(axis: Axis, values: Sequence[object]) -> None:
     """Label places 0, 1, 2 and so on with these values, leaving out some if there are many."""
-    first = values[0] if all(type(value) is int for value in values) else 0
+    first = values[0] if isinstance(values[0], int) and all(type(value) is int for value in values) else 0
     step = next(step * 10**k for k in range(9) for step in (1, 2, 5) if len(values) <= 14 * step * 10**k)
     places = range(-first % step, len(values), step)
     labels = [move_label(values[place], 20) for place in places]
-    slanted = isinstance(axis, XAxis) and max(map(len, labels)) * len(labels) > 50
-    style: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
-    axis.set_ticks(places, labels, **style)
+    if isinstance(axis, XAxis) and max(map(len, labels)) * len(labels) > 50:
+        axis.set_ticks(places, labels, rotation=40, ha="right", rotation_mode="anchor")
+    else:
+        axis.set_ticks(places, labels)
 
 
 def log_size(number: Fraction) -> float:

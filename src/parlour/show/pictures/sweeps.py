@@ -1,7 +1,7 @@
 """The rows of a sweep or the terms of a guess, with the formula that was guessed."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -9,15 +9,17 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
+from matplotlib.typing import ColorType
 
 from parlour.base.errors import InputError
 from parlour.exact.values import shares
 from parlour.rules.brief import brief
 from parlour.sequences import Guess
+from parlour.show.pictures import Picture, drawers
 from parlour.show.pictures.canvas import GREY, INK, PALE, RED, canvas
-from parlour.show.pictures.files import Picture
-from parlour.show.pictures.labels import counted, move_label, wrapped
+from parlour.show.pictures.labels import move_label, wrapped
 from parlour.show.pictures.scales import LARGEST, colours, log_size, name_ticks, power_ticks, thinned
+from parlour.show.values import counted
 from parlour.sweeps import Sweep
 
 DECADES = 3
@@ -45,6 +47,7 @@ class _Series:
             self.predicted = [(place(index), term) for index, term in terms[len(guess.terms) :]]
 
 
+@drawers.register
 def draw_guess(guess: Guess, *, log: bool | None = None) -> Picture:
     indices = range(guess.start, guess.start + guess.step * len(guess.terms), guess.step)
     if max(abs(indices.start), abs(indices.stop)) > FAR:
@@ -55,6 +58,7 @@ def draw_guess(guess: Guess, *, log: bool | None = None) -> Picture:
     return _plot([series], [], (title, guess.variable, "term"), [_formula(guess)], log)
 
 
+@drawers.register
 def draw_sweep(sweep: Sweep, *, log: bool | None = None) -> Picture:
     """The setting with the most values runs across, and each combination of the others has a colour."""
     ranges = {name: {brief(row.settings[name]): row.settings[name] for row in sweep.rows} for name in sweep.varied}
@@ -75,7 +79,7 @@ def draw_sweep(sweep: Sweep, *, log: bool | None = None) -> Picture:
             name = ", ".join(words + [f"player {player}"] * isinstance(row.value, tuple)) or "value"
             series = lines.setdefault(name, _Series(name))
             if share is not None:
-                series.points.append((x, share))
+                series.points.append((x, Fraction(share)))
             elif row.interval:
                 series.intervals.append((x, *row.interval))
     if numeric:
@@ -88,7 +92,7 @@ def draw_sweep(sweep: Sweep, *, log: bool | None = None) -> Picture:
     return _plot(list(lines.values()), failed, (title, across, "value"), formulas, log, names)
 
 
-def _follow_patterns(sweep: Sweep, lines: list[_Series], steps: list[Any]) -> None:
+def _follow_patterns(sweep: Sweep, lines: list[_Series], steps: list[Fraction]) -> None:
     """Where the setting is fractional, a pattern goes by the row's number."""
     whole = all(step.denominator == 1 for step in steps)
     for series, guess in zip(lines, sweep.patterns):
@@ -105,7 +109,7 @@ def _plot(
     words: tuple[str, str, str],
     formulas: list[str],
     log: bool | None,
-    names: list[Any] | None = None,
+    names: Sequence[object] | None = None,
 ) -> Picture:
     title, across, up = words
     log = _use_log(lines, log)
@@ -133,7 +137,7 @@ def _plot(
 def _use_log(lines: list[_Series], wanted: bool | None) -> bool:
     if not isinstance(wanted, bool | None):
         raise InputError("`log` is True, False, or None to let the values decide.")
-    given: list[Any] = [y for series in lines for _, *ys in [*series.points, *series.intervals] for y in ys if y]
+    given: list[Fraction] = [y for series in lines for _, *ys in [*series.points, *series.intervals] for y in ys if y]
     every = [log_size(y) for y in given + [y for series in lines for _, y in series.predicted if y]]
     extreme = abs(max(every, default=0)) > math.log10(LARGEST)
     if extreme and wanted is False:
@@ -149,7 +153,7 @@ def _sizes(lines: list[_Series]) -> list[float]:
     return [2.5 if crowded else 4.5 + 2.2 * later * (len(lines) <= 4) for later in reversed(range(len(lines)))]
 
 
-def _draw(plot: Axes, series: _Series, colour: Any, size: float, log: bool) -> Line2D:
+def _draw(plot: Axes, series: _Series, colour: ColorType, size: float, log: bool) -> Line2D:
     def height(y: Fraction) -> float:
         return float(y) if not log else log_size(y) if y else math.nan
 

@@ -13,9 +13,10 @@ from parlour.cgt.games import Game, as_game
 from parlour.cgt.thermographs import Thermograph, thermograph
 from parlour.cgt.writing import abridged
 from parlour.rules.brief import brief
+from parlour.show.pictures import Picture, drawers
 from parlour.show.pictures.canvas import GREY, PALETTE, canvas, plain
-from parlour.show.pictures.exact_axes import Scale, number_label
-from parlour.show.pictures.files import Picture
+from parlour.show.pictures.labels import exact_label
+from parlour.show.pictures.scales import Scale
 
 MOST_THERMOGRAPHS = 12
 _LONGEST_NAME = 48
@@ -23,7 +24,8 @@ _WIDTH, _HEIGHT = 420, 270
 _COLOURS = PALETTE[:6]  # yellow is too faint for a line
 
 
-def draw_thermographs(result: Any) -> Picture:
+@drawers.register
+def draw_thermographs(result: Game | Thermograph | Board | list | tuple | Mapping) -> Picture:  # type: ignore[type-arg]
     """A game, a thermograph, a board's components, or a list of games, or a mapping from names to games."""
     named = _named(result)
     graphs = [graph for _, graph in named]
@@ -44,7 +46,7 @@ def draw_thermographs(result: Any) -> Picture:
     return Picture(figure, f"Thermograph{'s' * (len(named) > 1)}. {'; '.join(captions)}")
 
 
-def _named(result: Any) -> list[tuple[str, Thermograph]]:
+def _named(result: object) -> list[tuple[str, Thermograph]]:
     if isinstance(result, Board):
         result = list(dict.fromkeys(result.components))
     things = result if isinstance(result, list | tuple | Mapping) else [result]
@@ -60,7 +62,7 @@ def _named(result: Any) -> list[tuple[str, Thermograph]]:
     return [(name, thing if isinstance(thing, Thermograph) else thermograph(thing)) for name, thing in zip(names, read)]
 
 
-def _read(thing: Any) -> Game | Thermograph:
+def _read(thing: object) -> Game | Thermograph:
     try:
         return thing if isinstance(thing, Thermograph) else as_game(thing)
     except InputError as error:
@@ -92,5 +94,5 @@ def _draw_one(axes: Axes, graph: Thermograph, place: int, count: int, values: Sc
 
 
 def _caption(name: str, graph: Thermograph) -> str:
-    facts = f"mean {number_label(graph.mean, 40)}, temperature {number_label(graph.temperature, 40)}"
+    facts = f"mean {exact_label(graph.mean, 40)}, temperature {exact_label(graph.temperature, 40)}"
     return f"{plain(' '.join(name.split()), _LONGEST_NAME)}:  {facts}" if name else facts

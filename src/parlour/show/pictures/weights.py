@@ -1,9 +1,8 @@
 """How many boards a rule plays exactly, as a step function of its weight."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby, pairwise
-from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
@@ -12,16 +11,18 @@ from parlour.base.errors import InputError
 from parlour.cgt.boards.weighting import Piece, Weights
 from parlour.exact.numbers import fraction, is_number, rational
 from parlour.rules.brief import brief
+from parlour.show.pictures import Picture, drawers
 from parlour.show.pictures.canvas import BLUE, GREEN, ORANGE, canvas, plain
-from parlour.show.pictures.exact_axes import Scale, number_label
-from parlour.show.pictures.files import Picture
+from parlour.show.pictures.labels import exact_label
+from parlour.show.pictures.scales import Scale
 
 _MOST_TICKS_TRIED = 60
 _FEW_CHANGES = 20
 _SERIES = (("exact_best_ties", "Best tie-breaks", ORANGE, 3.5), ("exact_worst_ties", "Worst tie-breaks", BLUE, 1.8))
 
 
-def draw_weights(result: Weights, *, low: Any = None, high: Any = None) -> Picture:
+@drawers.register
+def draw_weights(result: Weights, *, low: object = None, high: object = None) -> Picture:
     """The picture runs from `low` to `high`, or else over the weights at which the counts change most."""
     changes = _changes(result.pieces)
     scale = _scale(result, _bulk(changes), low, high)
@@ -45,7 +46,7 @@ def draw_weights(result: Weights, *, low: Any = None, high: Any = None) -> Pictu
         axes.yaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.yaxis.set_major_formatter("{x:,.0f}")
         figure.legend(loc="outside lower center", ncols=2)
-    return Picture(figure, f"{title}. The recommended weight is {number_label(result.recommended)}")
+    return Picture(figure, f"{title}. The recommended weight is {exact_label(result.recommended)}")
 
 
 def _changes(pieces: Sequence[Piece]) -> dict[Fraction, int]:
@@ -67,11 +68,11 @@ def _bulk(changes: dict[Fraction, int]) -> list[Fraction]:
     return [w for (w, jump), so_far in sums if 10 * so_far >= total and 10 * (so_far - jump) <= 9 * total]
 
 
-def _scale(result: Weights, changes: list[Fraction], low: Any, high: Any) -> Scale:
-    for end in low, high:
+def _scale(result: Weights, changes: list[Fraction], *ends: object) -> Scale:
+    for end in ends:
         if end is not None and not is_number(end):
             raise InputError(f"`low` and `high` must be numbers, not {brief(end)}.")
-    low, high = (None if end is None else fraction(rational(end)) for end in (low, high))
+    low, high = (None if end is None else fraction(rational(end)) for end in ends)
     first, last = result.pieces[0].low, result.pieces[-1].high
     marks = [w for w in (result.recommended, *changes, first, last, low, high) if w is not None]
     margin = (max(marks) - min(marks)) / 8 or Fraction(1)
@@ -80,7 +81,7 @@ def _scale(result: Weights, changes: list[Fraction], low: Any, high: Any) -> Sca
     if high is None:
         high = max(marks) + margin if last is None or first == last else last
     if low >= high:
-        raise InputError(f"The picture cannot run from w = {number_label(low)} up to w = {number_label(high)}.")
+        raise InputError(f"The picture cannot run from w = {exact_label(low)} up to w = {exact_label(high)}.")
     return Scale(low, high, 440)
 
 
@@ -95,7 +96,14 @@ def _span(first: Piece, last: Piece, scale: Scale) -> tuple[float, float]:
 
 
 def _draw_steps(
-    axes: Axes, pieces: list[Piece], changes: Any, scale: Scale, name: str, label: str, colour: str, width: float
+    axes: Axes,
+    pieces: list[Piece],
+    changes: Container[object],
+    scale: Scale,
+    name: str,
+    label: str,
+    colour: str,
+    width: float,
 ) -> None:
     """A level for each run of equal counts, and a dot for the count at each crossing."""
     runs = [(count, list(run)) for count, run in groupby(pieces, lambda piece: getattr(piece.record, name))]
@@ -115,5 +123,5 @@ def _draw_advice(axes: Axes, result: Weights, scale: Scale) -> None:
     if _is_seen(result.best, scale):
         axes.axvspan(*_span(result.best, result.best, scale), color=GREEN, alpha=0.12, lw=0, label="Best interval")
     if scale.low <= result.recommended <= scale.high:
-        label = f"Recommended: w = {number_label(result.recommended)}, exact on {result.best.record.exact_worst_ties:,}"
+        label = f"Recommended: w = {exact_label(result.recommended)}, exact on {result.best.record.exact_worst_ties:,}"
         axes.axvline(scale(result.recommended), color=GREEN, lw=1.2, ls="--", label=label, zorder=1)

@@ -1,4 +1,7 @@
-"""The games and rules on offer. A name from the browser is only ever a key into these."""
+"""The games and rules on offer, and the solutions that a worker keeps.
+
+A name from the browser is only ever a key into these.
+"""
 
 import inspect
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,16 +10,24 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from parlour import catalog
 from parlour.base.binding import Parameters
 from parlour.base.errors import InputError
+from parlour.base.progress import Progress
+from parlour.exact.functions import symbol
 from parlour.policies.policy import Rule
-from parlour.rules import Game
+from parlour.rules import Game, Position
 from parlour.rules.brief import brief
 from parlour.rules.files import load_file
-from parlour.rules.games import REQUIRED
+from parlour.rules.games import REQUIRED, settled
+from parlour.rules.reading import read_value
+from parlour.solver import Solution, solve
+from parlour.web.workers import KEPT
+
+KEPT_STATES = 2_000_000
+"""Older solutions make room for a new one until they hold no more positions than this."""
 
 
 class Source(NamedTuple):
@@ -56,11 +67,12 @@ def read_library(files: Iterable[Path]) -> dict[str, Entry]:
 def open_game(source: Source) -> tuple[Game, dict[str, Rule]]:
     """In a worker: a game and its rules."""
     names = vars(catalog) if source.file is None else _names_in(source.file, source.digest)
-    return names[source.name], _rules_for(names[source.name], names)
+    game = _games_in(names)[source.name]
+    return game, _rules_for(game, names)
 
 
 @cache
-def _names_in(file: Path, digest: str) -> dict[str, Any]:
+def _names_in(file: Path, digest: str) -> dict[str, object]:
     if _digest(file) != digest:
         raise InputError(f"{file.name} has changed since the workbench started. Start `parlour serve` again.")
     return vars(load_file(file))
@@ -73,28 +85,28 @@ def _digest(file: Path) -> str:
         raise InputError(f"Cannot read {file}: {error.strerror}.") from None
 
 
-def _games_in(names: Mapping[str, Any]) -> list[str]:
+def _games_in(names: Mapping[str, object]) -> dict[str, Game]:
     """A file's own games, or else those that it imports."""
-    games = [name for name, thing in names.items() if isinstance(thing, Game) and not name.startswith("_")]
-    return [name for name in games if names[name].namespace is names] or games
+    games = {name: thing for name, thing in names.items() if isinstance(thing, Game) and not name.startswith("_")}
+    return {name: game for name, game in games.items() if game.namespace is names} or games
 
 
-def _entry(source: Source, shelf: str, names: Mapping[str, Any]) -> Entry:
-    game = names[source.name]
+def _entry(source: Source, shelf: str, names: Mapping[str, object]) -> Entry:
+    game = _games_in(names)[source.name]
     about = [paragraph for paragraph in (inspect.getdoc(game.rules) or "").split("\n\n") if paragraph]
     defaults = {name: _typed(value) for name, value in (game.parameters | game.settings).items()}
     return Entry(source, shelf, about, defaults, list(game.settings), list(_rules_for(game, names)))
 
 
-def _typed(default: Any) -> str:
+def _typed(default: object) -> str:
     if isinstance(default, tuple | list) and len(default) > 1:
         return ", ".join(map(brief, default))
     return "" if default is REQUIRED else default if isinstance(default, str) else brief(default)
 
 
-def _rules_for(game: Game, names: Mapping[str, Any]) -> dict[str, Rule]:
+def _rules_for(game: Game, names: Mapping[str, object]) -> dict[str, Rule]:
     """The file's plain functions that ask only for what the game can tell them, and that the game does not use."""
-    parts, used = [game], list[Any]()
+    parts, used = [game], list[object]()
     for part in parts:
         for thing in [part.key, *map(part.namespace.get, _mentioned(part.code))]:
             used.append(thing)
@@ -107,7 +119,7 @@ def _rules_for(game: Game, names: Mapping[str, Any]) -> dict[str, Rule]:
         for name, thing in space.items()
         if inspect.isfunction(thing) and getattr(inspect.unwrap(thing), "__globals__", None) is space
         if name != "main" and not name.startswith(("_", "test_")) and not any(thing is helper for helper in used)
-        if _needs(thing) <= known
+        if set(Parameters(thing).required) <= known
     }
 
 
@@ -118,5 +130,31 @@ def _mentioned(code: CodeType) -> Iterator[str]:
             yield from _mentioned(inner)
 
 
-def _needs(rule: Rule) -> set[str]:
-    return set(Parameters(rule).required)
+class Setup(NamedTuple):
+    source: Source
+    assignments: tuple[tuple[str, str], ...]
+    """The text of each value that is not the default."""
+    symbolic: str = ""
+
+
+_solutions: dict[Setup, Solution] = {}
+
+
+def start_of(setup: Setup) -> Position:
+    game, _ = open_game(setup.source)
+    defaults = game.parameters | game.settings
+    values = {name: read_value(name, text, defaults.get(name)) for name, text in setup.assignments}
+    if setup.symbolic:
+        values[setup.symbolic] = symbol(setup.symbolic)
+    return settled(game(**values))
+
+
+def solved(setup: Setup, progress: Progress) -> Solution:
+    if setup in _solutions:
+        _solutions[setup] = _solutions.pop(setup)
+        return _solutions[setup]
+    start = start_of(setup)
+    while len(_solutions) >= KEPT or sum(old.states for old in _solutions.values()) > KEPT_STATES:
+        del _solutions[next(iter(_solutions))]
+    _solutions[setup] = solve(start, progress=progress)
+    return _solutions[setup]

@@ -2,8 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Hashable
 from urllib.parse import quote, urlencode
 
 from flask import Blueprint, Response, abort, current_app, redirect, request
@@ -11,12 +10,10 @@ from flask.typing import ResponseReturnValue
 
 from parlour.base.errors import InputError, suggest
 from parlour.rules.brief import brief
-from parlour.web.games.library import Entry
-from parlour.web.games.playing import Sitting, play_task
-from parlour.web.games.setups import Setup
-from parlour.web.games.solving import solve_task
-from parlour.web.games.stepping import step_task
+from parlour.web.games.library import Entry, Setup
+from parlour.web.games.tasks import Sitting, play_task, solve_task, step_task
 from parlour.web.pages import computed, page
+from parlour.web.workers import Task
 
 blueprint = Blueprint("games", __name__)
 _NUMBER = re.compile(r"[0-9]{1,18}")
@@ -50,14 +47,14 @@ class _Asked:
     def options(blank: str, names: list[str]) -> list[tuple[str, str]]:
         return [("", blank), *zip(names, names)]
 
-    def address(self, view: str, **fields: Any) -> str:
+    def address(self, view: str, **fields: object) -> str:
         """Another view under the same settings. A tuple is written with dots, and an empty field is left out."""
         texts = {name.replace("_", "-"): _field_text(value) for name, value in fields.items()}
         query = urlencode(self.changed | {name: text for name, text in texts.items() if text}, safe="/,")
         return self.path(view) + (f"?{query}" if query else "")
 
 
-def _field_text(value: Any) -> str:
+def _field_text(value: object) -> str:
     return ".".join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
@@ -101,7 +98,7 @@ def settings(key: str) -> Response:
 def work(key: str, view: str) -> ResponseReturnValue:
     asked, template = _Asked(key, view), f"games/{view}.html"
 
-    def show(task: Any, setup: Setup, *arguments: Any, **context: Any) -> Response:
+    def show(task: Task, setup: Setup, *arguments: Hashable, **context: object) -> Response:
         return computed(template, task, setup, *arguments, topic=setup, asked=asked, **context)
 
     try:
@@ -128,7 +125,7 @@ def _play(asked: _Asked, show: Callable[..., Response]) -> ResponseReturnValue:
         raise InputError(f"play-show must be hint or review, not {brief(extra)}.")
     sitting = Sitting(_number("play-as", "The seat"), against, _number("play-seed", "The seed"), _indices("play-moves"))
 
-    def address(moves: tuple[int, ...] = sitting.moves, seed: int | str = sitting.seed, **more: Any) -> str:
+    def address(moves: tuple[int, ...] = sitting.moves, seed: int | str = sitting.seed, **more: object) -> str:
         seats = {"play_as": sitting.player or "", "play_against": against}
         return asked.address("play", **seats, play_seed=seed, play_moves=moves, **more)
 

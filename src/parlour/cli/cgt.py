@@ -1,0 +1,272 @@
+"""`parlour cgt`."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import click
+
+from parlour.base.errors import InputError
+from parlour.cgt import Game, board, nim_sequence, random_pool, read_pool, refute, sweep, weights
+from parlour.cgt.boards.pools import Pool, as_pool
+from parlour.cgt.calculator import Calculator, read_position
+from parlour.cgt.rulesets.nim_sequences import MOST_HEAPS, MOST_SPLIT_HEAPS
+from parlour.cli.calculators import ExpressionCommand, long_output_option, run_prompt
+from parlour.cli.options import (
+    NEGATIVE_NUMBERS,
+    Command,
+    emit,
+    json_option,
+    output_option,
+    wants_json,
+    worker_options,
+    working,
+    written,
+)
+from parlour.rules.brief import brief
+from parlour.show.cgt import answer_json, answer_text
+from parlour.show.pictures import draw
+from parlour.show.terminal import with_advice
+
+NOTATION = """\
+Options    {1,*|0}  {3||2|1}  3||2|1
+Switches   +-1  +-{3|2}  +-(1*)  +-{2,{4|0}}
+Small      *  *3  ^  ^^*  v  ^3*2  Tiny(2)  Miny(2)  ^[2]  ^<2>
+Sums       G + H  G - H  -G  and side by side: 1*  2*3  1/2v  2Tiny(2)
+Multiples  2*G  2 * 3
+Order      ==  !=  <  <=  >  >=  <> (confused)  <|  |>
+Questions  outcome(G)  mean(G)  temperature(G)  birthday(G)
+           left_stop(G)  right_stop(G)  atomic_weight(G)  reduced(G)
+           cool(G, t)  heat(G, t)  overheat(G, s, t)
+Positions  domineering(4, 5)  domineering("..|.#")  cram(3, 4)
+           amazons("x..|o..")  clobber("xox|ox.")  toads_and_frogs("tt.ff")
+           snort("L-.-.")  col(".-.-.")  nim(3, 5)
+           subtraction("1,3,4", 10)  octal("0.77", 12)
+Variables  G = {3||2|1}"""
+POSITIONS = """\
+domineering("..|.#")  domineering(4, 5)  cram(3, 4)
+amazons("x..|o..")  clobber("xox|ox.")  toads_and_frogs("tt.ff")
+snort("0-1 1-2")  col("cycle(5)")
+nim(3, 4, 5)  subtraction("1,3,4", 20)  octal("0.77", 30)"""
+RULES = """\
+Named rules  hotstrat  discount  coldest  greedy  sentestrat  thermostrat
+Formulas     "t - a/2"  "max(t, a)"  in t, a, mean and swing
+Example      parlour cgt board "{10|{9|1}} + {1|-1}" --rule hotstrat"""
+
+_SIDE = click.Choice(["left", "right"], case_sensitive=False)
+first_option = click.option("--first", type=_SIDE, default="left", show_default=True, help="Who moves first.")
+
+
+@click.group("cgt")
+def cgt_command() -> None:
+    """Combinatorial games: values, rulesets, and rules for choosing a component."""
+
+
+@cgt_command.command("eval", cls=ExpressionCommand, epilog="\b\n" + NOTATION)
+@click.argument("expression", metavar="[EXPR]", required=False)
+@click.option("--latex", is_flag=True, help="Write the value in LaTeX.")
+@click.option("--full", is_flag=True, help="Do not shorten a long value.")
+@long_output_option
+@click.option("--with", "others", metavar="EXPR", multiple=True, help="Draw this thermograph too. It may be repeated.")
+@json_option
+def eval_command(expression: str | None, latex: bool, full: bool, output: Path | None, others: tuple[str, ...]) -> None:
+    """Find a game's canonical form. With no EXPR, read one a line."""
+    if expression and expression.startswith("--") and expression[2:].replace("-", "").isalpha():
+        raise click.NoSuchOption(expression)
+    if others and not output:
+        raise click.UsageError("--with adds a game to a picture, so it needs -o FILE.")
+    if output and expression is None:
+        raise click.UsageError("-o needs an EXPR to draw.")
+    calculator = Calculator()
+
+    def answer(line: str) -> str:
+        with working() as progress:
+            value = calculator.evaluate(line, progress)
+            if output:
+                values = {line: value} | {other: calculator.evaluate(other, progress) for other in others}
+                draw(_games(values), output)
+        if wants_json():
+            return json.dumps(answer_json(value, latex))
+        if expression and isinstance(value, Game) and not latex:
+            return written(value, full=full)
+        return with_advice(answer_text(value, full, latex))
+
+    if expression is None:
+        run_prompt("cgt", answer, NOTATION)
+    else:
+        click.echo(answer(expression))
+
+
+def _games(values: Mapping[str, object]) -> Mapping[str, object]:
+    for text, value in values.items():
+        if not isinstance(value, Game):
+            raise InputError(f"Only a game has a thermograph, and {brief(text)} is a question.")
+    return values
+
+
+@cgt_command.command("moves", context_settings=NEGATIVE_NUMBERS, epilog="\b\n" + POSITIONS)
+@click.argument("expression", metavar="EXPR")
+@json_option
+def moves_command(expression: str) -> None:
+    """List each side's winning moves in a position or a sum.
+
+    On a grid, a1 is the top left square and b1 is to its right.
+    """
+    with working() as progress:
+        position = read_position(expression)
+        winners = {side: position.winning_moves(side, progress) for side in ("left", "right")}
+    emit(position, winners=winners)
+
+
+@cgt_command.command("nim", context_settings=NEGATIVE_NUMBERS)
+@click.argument("game", nargs=-1, required=True)
+@click.option("--heaps", "last", type=click.IntRange(0, MOST_HEAPS), metavar="N", help="List the heaps from 0 to N.")
+@click.option(
+    "--limit",
+    type=int,
+    metavar="N",
+    help=f"Look for a period up to heap N (default {MOST_HEAPS:,}, or {MOST_SPLIT_HEAPS:,} if heaps can be split).",
+)
+@json_option
+def nim_command(game: tuple[str, ...], last: int | None, limit: int | None) -> None:
+    """Compute a nim sequence and prove its period.
+
+    GAME is an octal code such as 0.77, or a subtraction set such as 1,3,4.
+    """
+    if option := next((word for word in game if word.startswith("--")), None):
+        raise click.NoSuchOption(option)
+    with working() as progress:
+        sequence = nim_sequence(" ".join(game), limit=limit, progress=progress)
+    emit(sequence, last=last)
+
+
+@cgt_command.command("board", cls=ExpressionCommand, epilog="\b\n" + RULES)
+@click.argument("words", metavar="EXPR", nargs=-1, required=True)
+@click.option("--rule", metavar="RULE", help="Also score Left's use of this rule.")
+@first_option
+@long_output_option
+@json_option
+def board_command(words: tuple[str, ...], rule: str | None, first: str, output: Path | None) -> None:
+    """Play a sum of components perfectly, and by a rule."""
+    for word in words:
+        if word.startswith("--") and word[2:].partition("=")[0].replace("-", "").isalpha():
+            raise click.NoSuchOption(word)
+    if len(words) > 1:
+        raise click.UsageError('Give the board as one argument in quotes, and so too a formula: --rule "t - a".')
+    with working() as progress:
+        solved = board(words[0], rule, first, progress)
+        if output:
+            draw(solved, output)
+    emit(solved)
+
+
+def pool_options(command: Command) -> Command:
+    """Give a command the parameters `pool_file`, `random` and `seed`, which `chosen_pool` reads."""
+    command = click.option("--seed", type=int, metavar="S", help="The seed of the random pool (default: 0).")(command)
+    command = click.option("--random", type=int, metavar="N", help="Use a random pool of N components.")(command)
+    return click.argument("pool_file", required=False)(command)
+
+
+def chosen_pool(pool_file: str | None, random: int | None, seed: int | None) -> Pool:
+    """The file's pool, a random one, or the default."""
+    if random is None:
+        if seed is not None:
+            raise InputError("--seed chooses a random pool. Add --random N, for N components.")
+        return as_pool() if pool_file is None else read_pool(pool_file)
+    if pool_file is not None:
+        raise InputError("Give a pool file or --random, not both.")
+    return random_pool(random, seed or 0)
+
+
+def read_sizes(texts: Sequence[str]) -> list[int]:
+    """Each text is a size, a range such as 2..4, or a list of them with commas."""
+    sizes: list[int] = []
+    for text in ",".join(texts).split(","):
+        match = re.fullmatch(r"\s*([0-9]{1,4})(?:(?:\.\.|-)([0-9]{1,4}))?\s*", text)
+        if not match or not (span := range(int(match[1]), int(match[2] or match[1]) + 1)):
+            raise InputError(f"Cannot read the size {text[:40]!r}. Write a small number such as 3, or a range: 2..4.")
+        sizes += span
+    return sizes
+
+
+@cgt_command.command("sweep")
+@pool_options
+@click.option(
+    "--size", "sizes", multiple=True, default=["3"], metavar="N", help="Components on a board: 3 (default), or 2..4."
+)
+@click.option(
+    "--rule",
+    "rules",
+    multiple=True,
+    default=["hotstrat"],
+    metavar="RULE",
+    help="A name (default: hotstrat) or a formula in t and a. Repeat it to compare rules.",
+)
+@first_option
+@worker_options
+@json_option
+def sweep_command(
+    pool_file: str | None,
+    random: int | None,
+    seed: int | None,
+    sizes: tuple[str, ...],
+    rules: tuple[str, ...],
+    first: str,
+    jobs: int | None,
+    scheduler: str | None,
+    store: str | None,
+) -> None:
+    """Score rules on every board from a pool.
+
+    POOL_FILE holds one component a line. Without it, a built-in pool of ten is used.
+    """
+    from parlour.sweeps import open_workers
+
+    with working() as progress, open_workers(jobs=jobs, scheduler=scheduler, store=store) as workers:
+        result = sweep(chosen_pool(pool_file, random, seed), read_sizes(sizes), rules, first, workers, progress)
+    emit(result)
+
+
+@cgt_command.command("weights")
+@pool_options
+@click.option("--size", type=int, default=3, show_default=True, metavar="N", help="Components on each board.")
+@click.option("--rule", default="t - w*a", show_default=True, help="A formula that is piecewise linear in w.")
+@click.option("--low", metavar="W", help="The lowest weight (default: no limit).")
+@click.option("--high", metavar="W", help="The highest weight (default: no limit).")
+@first_option
+@output_option
+@json_option
+def weights_command(
+    pool_file: str | None,
+    random: int | None,
+    seed: int | None,
+    size: int,
+    rule: str,
+    low: str | None,
+    high: str | None,
+    first: str,
+    output: Path | None,
+) -> None:
+    """Score a rule for every value of its weight w, and recommend one."""
+    with working() as progress:
+        pool = chosen_pool(pool_file, random, seed)
+        result = weights(pool, size, rule, low=low, high=high, first=first, progress=progress)
+        if output:
+            draw(result, output)
+    emit(result)
+
+
+@cgt_command.command("refute")
+@click.option("--rule", required=True, help="A rule's name, or a formula in t and a.")
+@click.option("--seed", type=int, default=0, show_default=True, metavar="S", help="The seed of the search.")
+@click.option(
+    "--effort", type=int, metavar="N", help="Search at most N boards (default: 3,000,000; 200,000 for a thermal rule)."
+)
+@click.option("--first", type=_SIDE, help="Who moves first (default: either).")
+@json_option
+def refute_command(rule: str, seed: int, effort: int | None, first: str | None) -> None:
+    """Search for a board on which a rule scores less than the mean minus the largest temperature."""
+    with working() as progress:
+        result = refute(rule, seed=seed, effort=effort, first=first, progress=progress)
+    emit(result)

@@ -1,0 +1,89 @@
+"""What commands share: common options, a progress bar, and a standard output that holds only the result."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from pathlib import Path
+
+import click
+
+from parlour.base.errors import InputError
+from parlour.base.progress import Progress
+from parlour.rules.growth import MAX_STATES
+from parlour.show import terminal
+from parlour.show.pictures import picture_path
+from parlour.show.report import as_json, report
+from parlour.show.values import JsonObject
+
+Command = Callable[..., None]
+NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
+"""The settings of a command that reads -1 as an argument."""
+
+
+def _note_json(context: click.Context, _: click.Parameter, wanted: bool) -> None:
+    context.meta["json"] = wanted
+
+
+def wants_json() -> bool:
+    return bool(click.get_current_context().meta["json"])
+
+
+def checked_picture(_context: click.Context, _option: click.Parameter, name: str | None) -> Path | None:
+    return None if name is None else picture_path(name)
+
+
+json_option = click.option(
+    "--json", is_flag=True, expose_value=False, callback=_note_json, help="Print one JSON object."
+)
+jobs_option = click.option("--jobs", type=int, metavar="N", help="Use this many cores (default: all).")
+full_option = click.option("--full", is_flag=True, help="Do not shorten long fractions.")
+output_option = click.option(
+    "-o", "--output", metavar="FILE", callback=checked_picture, help="Draw a picture into this .svg, .png or .pdf file."
+)
+
+
+def game_arguments(command: Command) -> Command:
+    limit = click.option(
+        "--max-states",
+        type=click.IntRange(min=1),
+        metavar="N",
+        default=MAX_STATES,
+        help=f"Refuse a game with more positions than this (default {MAX_STATES:,}).",
+    )
+    assignments = click.argument("assignments", metavar="[NAME=VALUE ...]", nargs=-1)
+    return click.argument("game")(assignments(limit(command)))
+
+
+def worker_options(command: Command) -> Command:
+    scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
+    store = click.option("--store", metavar="FILE", help="Keep finished work in this file, and resume from it.")
+    return jobs_option(scheduler(store(command)))
+
+
+@contextmanager
+def working() -> Iterator[Progress]:
+    """Show progress, and send whatever a user's code prints to standard error."""
+    with terminal.progress_bar() as progress, redirect_stdout(sys.stderr):
+        yield progress
+
+
+def written(result: object, **options: object) -> str:
+    """A result's report as text, or its JSON. Where that may take long, call this while `working`."""
+    return json.dumps(as_json(result, **options)) if wants_json() else terminal.text(report(result, **options))
+
+
+def emit(result: object, **options: object) -> None:
+    click.echo(written(result, **options))
+
+
+def announce(text: str, data: JsonObject) -> None:
+    """Say what a command did, where it has no result."""
+    click.echo(json.dumps(data) if wants_json() else text)
+
+
+def write_file(name: str, text: str) -> None:
+    try:
+        Path(name).write_text(text, encoding="utf-8", newline="")
+    except OSError as error:
+        raise InputError(f"Cannot write {name}: {error.strerror}.") from None

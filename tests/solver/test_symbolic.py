@@ -1,6 +1,5 @@
 import math
 from fractions import Fraction
-from random import Random
 
 import pytest
 
@@ -100,9 +99,15 @@ def test_refusals(rules, message):
         solve(game(rules))
 
 
+def seeded(seed):
+    from random import Random  # here, or Parlour would watch this module's games for random draws
+
+    return Random(seed)
+
+
 def random_game(seed, kind):
     """`stalling` lets players go round for ever; in `loops` only chance leads back, and it may also end the game."""
-    random, size = Random(seed), 6
+    random, size = seeded(seed), 6
     several = kind == "several"
 
     def payoff():
@@ -142,7 +147,7 @@ def test_random_games_agree_with_the_ordinary_solver(seed, kind):
     rules = random_game(seed, kind)
     solution = solve(rules(p=p))
     points = [point for point in solution.breakpoints if isinstance(point, Fraction)]
-    points += [Fraction(Random(seed + n).randrange(1, 60), 60) for n in range(3)]
+    points += [Fraction(seeded(seed + n).randrange(1, 60), 60) for n in range(3)]
     for piece in solution.pieces:
         near_low = near_high = middle = between(piece.low, piece.high)
         for _ in range(8):

@@ -2,7 +2,7 @@
 
 from functools import cache
 from itertools import product
-from math import inf, nan
+from math import inf, nan, prod
 
 from gmpy2 import mpq
 
@@ -86,7 +86,7 @@ class ZeroSum:
         self.table, self.endless = table, endless
         self.states = closure((0, 1), lambda state: self._successors(*state))
         self.choices = {1: {}, -1: {}}
-        self._values = cache(self._values)  # many profiles make the same chain
+        self._steps, self._values = cache(self._steps), cache(self._values)  # many profiles make the same chain
         for (position, path), pick in picks(table):
             for sign in (1, -1):
                 if (position, sign) in self.states:
@@ -104,25 +104,27 @@ class ZeroSum:
         return [dict(zip(self.choices[side], moves)) for moves in product(*options)]
 
     def chain(self, profile):
+        return {state: self._steps(state, moves) for state, moves in self._moves(profile)}
+
+    def _moves(self, profile):
+        """Each state, with the move at each of its choices."""
+        return [(s, tuple((where[2], move) for where, move in profile.items() if where[:2] == s)) for s in self.states]
+
+    def _steps(self, state, moves):
         def step(p, leaf, sign):
             if isinstance(leaf, End):
-                return p, sign * leaf.payoff, 0, None
-            return p, sign * leaf.reward, abs(leaf.scale), (leaf.position, sign if leaf.scale > 0 else -sign)
+                return p, sign * mpq(leaf.payoff), 0, None
+            return p, sign * mpq(leaf.reward), abs(mpq(leaf.scale)), (leaf.position, sign if leaf.scale > 0 else -sign)
 
-        return {
-            (position, sign): [
-                step(p, leaf, sign)
-                for p, leaf in leaves(self.table[position], lambda path, at=(position, sign): profile[*at, path])
-            ]
-            for position, sign in self.states
-        }
+        position, sign = state
+        return tuple(step(p, leaf, sign) for p, leaf in leaves(self.table[position], dict(moves).get))
 
     def play(self, profile, unsettled):
-        return self._values(tuple((state, tuple(steps)) for state, steps in self.chain(profile).items()), unsettled)
+        return self._values(tuple(self.chain(profile).items()), unsettled)
 
     def _values(self, chain, unsettled):
         endless = self.endless
-        values = chain_values(dict(chain), lambda s: None if endless is None else s[1] * endless, unsettled)
+        values = chain_values(dict(chain), lambda s: None if endless is None else s[1] * mpq(endless), unsettled)
         return {state: unsettled if value != value else value for state, value in values.items()}
 
     def guarantee(self, side, strategy):
@@ -135,7 +137,7 @@ class ZeroSum:
         return {state: (max if side > 0 else min)(result[state] for result in results) for state in self.states}
 
     def size(self):
-        return len(self.strategies(1)) * len(self.strategies(-1))
+        return prod(map(len, (self.choices[1] | self.choices[-1]).values()))
 
 
 def profiles(table, fixed=None, player=None):
@@ -147,23 +149,30 @@ def profiles(table, fixed=None, player=None):
     return [dict(zip(options, moves)) for moves in product(*options.values())]
 
 
-def payoffs(table, profile, player, endless=None, unsettled=nan):
-    """One player's payoff from each position, in a table that pays each player."""
-    chain = {
-        position: [
-            (p, leaf.payoff[player], 0, None) if isinstance(leaf, End) else (p, leaf.reward[player], *leaf[1:])
+def payoff_chain(table, profile, player):
+    """One player's steps from each position, in a table that pays each player."""
+    return tuple(
+        tuple(
+            (p, leaf.payoff[player], 0, None)
+            if isinstance(leaf, End)
+            else (p, leaf.reward[player], mpq(leaf.scale), leaf.position)
             for p, leaf in leaves(tree, lambda path, at=position: profile[at, path])
-        ]
+        )
         for position, tree in enumerate(table)
-    }
+    )
+
+
+def payoffs(table, profile, player, endless=None, unsettled=nan):
+    """One player's payoff from each position."""
+    chain = dict(enumerate(payoff_chain(table, profile, player)))
     return chain_values(chain, lambda _: endless and endless[player], unsettled)
 
 
 def is_equilibrium(table, profile, players, positions, endless=None):
     for player in range(players):
         own = payoffs(table, profile, player, endless)
-        for other in profiles(table, profile, player):
-            tried = payoffs(table, other, player, endless)
+        for chain in {payoff_chain(table, other, player) for other in profiles(table, profile, player)}:
+            tried = chain_values(dict(enumerate(chain)), lambda _, player=player: endless and endless[player], nan)
             if not all(tried[position] <= own[position] for position in positions):
                 return False
     return True

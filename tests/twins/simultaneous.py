@@ -1,6 +1,5 @@
 """Random games with simultaneous moves, and Shapley's value iteration on them in floats."""
 
-import random
 from fractions import Fraction
 from itertools import combinations
 
@@ -11,7 +10,9 @@ from parlour import chance, choose, game, together
 
 def random_table(seed, looped):
     """For each position: its kind, and a matrix of (reward, scale, next position)."""
-    rng, size, table = random.Random(seed), 2 + seed % 4, []
+    from random import Random  # here, or Parlour would watch this module's games for random draws
+
+    rng, size, table = Random(seed), 2 + seed % 4, []
     for here in range(size):
         onward = range(size) if looped else range(here + 1, size)
         scales = [0, Fraction(1, 2), Fraction(-2, 3), Fraction(1, 3)] if looped else [0, 1, -1, Fraction(1, 2)]

@@ -54,7 +54,7 @@ def picks(table):
 
 def random_table(seed, *, size, loops, movers, payoff, step, luck=0.3, most_picks=99, depth=2, ends=0.3):
     """`payoff(rng)` makes a final payoff, and `step(rng)` a reward and a scale."""
-    from random import Random  # here, or Parlour would watch every game of this module for random draws
+    from random import Random  # here, or Parlour would watch this module's games for random draws
 
     rng = Random(seed)
     picks_left = most_picks

@@ -31,6 +31,7 @@ class Algebraic:
     polynomial: tuple[int, ...]
     """Whole coefficients with no common factor, the constant first and the last positive."""
     interval: tuple[Fraction, Fraction]
+    """An interval that holds this root and no other."""
 
     def _positive(self, at: Fraction) -> bool:
         total, power = 0, 1

@@ -29,7 +29,7 @@ class Transition(NamedTuple):
     """The next state, or None where play ends."""
 
 
-class State(NamedTuple):
+class ChainState(NamedTuple):
     """A fork that best play can reach. `position` is set where a call starts. A chain starts at its state 0."""
 
     owner: int
@@ -38,7 +38,7 @@ class State(NamedTuple):
     transitions: list[Transition]
 
 
-def merged_chain(valuation: Valuation) -> list[State]:
+def merged_chain(valuation: Valuation) -> list[ChainState]:
     """The chain over the graph's own nodes."""
     graph, chain = valuation.graph, []
     nodes = Numbering(graph.roots[0])
@@ -49,11 +49,11 @@ def merged_chain(valuation: Valuation) -> list[State]:
             transitions.append(Transition(chance, graph.rewards[step], graph.scales[step], target))
         number = graph.holder(node)
         position = graph.position(number) if graph.roots[number] == node else None
-        chain.append(State(graph.owner[node], value, position, transitions))
+        chain.append(ChainState(graph.owner[node], value, position, transitions))
     return chain
 
 
-def real_chain(strategy: Strategy[Solved]) -> list[State]:
+def real_chain(strategy: Strategy[Solved]) -> list[ChainState]:
     """The chain over real positions, which `key` has not merged."""
     limit, calls = max(20 * len(strategy.graph.states), MANY_UNMERGED), 0
     places, chain = Numbering[Position | Fork](strategy.start), []
@@ -78,7 +78,7 @@ def real_chain(strategy: Strategy[Solved]) -> list[State]:
             else:
                 target = None if branch.position is None else places.of(branch.position)
                 transitions.append(Transition(taken[index], branch.reward, branch.scale, target))
-        chain.append(State(fork.owner, value, position, transitions))
+        chain.append(ChainState(fork.owner, value, position, transitions))
     return chain
 
 
@@ -87,7 +87,7 @@ def public_distribution(chances: Iterable[tuple[Utility, Rational]]) -> dict[Val
     return {public(payoff): fraction(chance) for payoff, chance in sorted(add_up(chances).items())}
 
 
-UNITS: dict[str, Callable[[State], bool]] = {
+UNITS: dict[str, Callable[[ChainState], bool]] = {
     "turns": lambda state: state.position is not None and state.owner != LINK,
     "moves": lambda state: state.owner >= 0 or state.owner == TOGETHER,
     "draws": lambda state: state.owner == CHANCE,
@@ -95,7 +95,7 @@ UNITS: dict[str, Callable[[State], bool]] = {
 }
 
 
-def expected_length(chain: list[State], unit: str) -> Utility:
+def expected_length(chain: list[ChainState], unit: str) -> Utility:
     if unit not in UNITS:
         raise InputError(f"A length is counted in {', '.join(map(repr, UNITS))}, not in {brief(unit)}.")
     system = ChainSystem(
@@ -104,7 +104,7 @@ def expected_length(chain: list[State], unit: str) -> Utility:
     return GAIN if system.closed else system.solve([ONE * UNITS[unit](state) for state in chain])[0]
 
 
-def chance_of_reaching(chain: list[State], matches: Callable[[Position, int], bool], by_seat: bool) -> Rational:
+def chance_of_reaching(chain: list[ChainState], matches: Callable[[Position, int], bool], by_seat: bool) -> Rational:
     """`matches` gets a position and, if `by_seat`, the real player who is its player 0."""
     numbering = Numbering[tuple[int, int]]((0, 0))
     rows: list[Row] = []
@@ -119,7 +119,7 @@ def chance_of_reaching(chain: list[State], matches: Callable[[Position, int], bo
     return ChainSystem(rows).solve(reached)[0]
 
 
-def payoff_distribution(chain: list[State], limit: int) -> dict[Value, Fraction]:
+def payoff_distribution(chain: list[ChainState], limit: int) -> dict[Value, Fraction]:
     """The chance of each total payoff.
 
     Extend each state of the chain with the reward and scale built up on the way to it. Count the expected visits to
@@ -154,7 +154,7 @@ def _add(total: Utility, more: Utility, scale: Rational) -> Utility:
     return total + more * scale if more else total
 
 
-def _value(chain: list[State], transition: Transition) -> Utility:
+def _value(chain: list[ChainState], transition: Transition) -> Utility:
     return (
         transition.reward
         if transition.target is None
@@ -162,7 +162,7 @@ def _value(chain: list[State], transition: Transition) -> Utility:
     )
 
 
-def _uncertain(chain: list[State]) -> Successors:
+def _uncertain(chain: list[ChainState]) -> Successors:
     """The part of the chain from which chance can still change the payoff."""
     graph = {n: [t.target for t in state.transitions if t.target is not None] for n, state in enumerate(chain)}
     attractor = Attractor(graph, lambda _: False)
@@ -170,7 +170,7 @@ def _uncertain(chain: list[State]) -> Successors:
     return {number: graph[number] for number in attractor.rank}
 
 
-def _accumulates(chain: list[State], uncertain: Successors) -> bool:
+def _accumulates(chain: list[ChainState], uncertain: Successors) -> bool:
     """Whether some loop can be gone round with a net reward or discount, while the payoff is still open."""
     for members in loops(uncertain):
         first = next(iter(members))

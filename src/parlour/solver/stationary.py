@@ -87,11 +87,11 @@ class StationarySolution(Solution):
         return next_decision(self.cursor(position), so_far)
 
     @cached_property
-    def _real_chain(self) -> list[chains.State]:
+    def _real_chain(self) -> list[chains.ChainState]:
         return chains.real_chain(self._strategy)
 
     @cached_property
-    def _chain(self) -> list[chains.State]:
+    def _chain(self) -> list[chains.ChainState]:
         """For questions that positions merged by `key` could answer as well."""
         return self._real_chain
 

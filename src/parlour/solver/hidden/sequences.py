@@ -67,7 +67,7 @@ class Sequences:
         return sense * self.fold(gains), self.picks(gains)
 
     def forgotten(self) -> str:
-        """A sentence about the first lapse."""
+        """A sentence about the first decision that forgets something."""
         decision, node = next(iter(self.forgetful.items()))
         first = decision.nodes[0]
         (one, move), (other, other_move) = self._step(first), self._step(node)

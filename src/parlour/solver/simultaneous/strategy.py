@@ -11,7 +11,8 @@ from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
 from parlour.rules.recorder import TOGETHER
 from parlour.rules.trees import Fork, Leaf
-from parlour.solver.simultaneous.valuation import ForkSolution, MixedValuation, scaled, solve_fork
+from parlour.solver.simultaneous.guarantees import ForkSolution
+from parlour.solver.simultaneous.valuation import MixedValuation, scaled, solve_fork
 from parlour.solver.strategy import Analysis, Strategy, identical
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import NamedTuple
 
 from parlour.base.errors import LimitError, UnsolvedError
 from parlour.base.progress import Monitor, Progress, silent
@@ -14,7 +13,7 @@ from parlour.exact.values import GAIN, Infinite, Interval, OppositeInfinitiesErr
 from parlour.rules.graph import Graph
 from parlour.rules.recorder import TOGETHER
 from parlour.rules.trees import lines
-from parlour.solver.simultaneous.guarantees import Guarantee, TwoSidedArena
+from parlour.solver.simultaneous.guarantees import ForkSolution, Guarantee, TwoSidedArena
 from parlour.solver.simultaneous.matrices import Mixture, gap, optimum
 from parlour.solver.simultaneous.search import SMALL, MixtureSearch
 from parlour.solver.simultaneous.zero_sum import ZeroSum
@@ -32,15 +31,6 @@ _UNDEFINED = (
     "The value is infinite or undefined, or no mixture attains it: some moves here lead to an infinite total. "
     "Discount the loops that never end, or end them."
 )
-
-
-class ForkSolution(NamedTuple):
-    """Bounds on one fork, and the play that secures them."""
-
-    low: Utility
-    high: Utility
-    best: Sequence[int] = ()
-    mixtures: tuple[Mixture, Mixture] | None = None
 
 
 def solve_fork(
@@ -80,7 +70,7 @@ class MixedValuation:
         order, loops = components(graph.first, graph.target)
         # Errors add up along a path, so the loops share a quarter of the width and the roundings another.
         self._slack = rational(self.width) / (4 * len(loops) or 1)
-        self._unit = ONE / 2 ** _bits(rational(self.width) / (8 * len(order)))
+        self._unit: Rational = ONE / 2 ** _bits(rational(self.width) / (8 * len(order)))
         done = 0
         for start, stop in [*loops, (len(order), len(order))]:
             for node in order[done:start]:
@@ -164,22 +154,20 @@ class MixedValuation:
         self.looped |= members
         exits = (edge for node in nodes for edge in graph.edges(node) if graph.target[edge] not in members)
         inherited = max((gap(*self.edge_interval(edge)) for edge in exits), default=ZERO)
+        loop = Loop(graph, nodes, lambda edge: self.edge_interval(edge)[0], self.game.endless)
         if inherited == 0 and all(graph.owner[node] != TOGETHER for node in nodes):
-            solved = solve_loop(Loop(graph, nodes, lambda edge: self.edge_interval(edge)[0], self.game.endless))
+            solved = solve_loop(loop)
             for node, value in solved.values.items():
                 best = [edge - graph.first[node] for edge in solved.best.get(node, [graph.first[node]])]
                 self._keep(node, ForkSolution(value, value, best))
             return
-        loop = TwoSidedArena(
-            graph, nodes, lambda edge, sign: self.edge_interval(edge)[sign < 0] * sign, self.game.endless
-        )
+        sides = TwoSidedArena(loop, self.edge_interval)
         try:
-            found = self._guarantee(loop, inherited + self._slack)
+            found = self._guarantee(sides, inherited + self._slack)
         except NoLoopValueError as error:
-            raise unsolved(graph, error.cause, loop.cycle(error.cycle)) from None
-        for node in nodes:
-            play = found.best.get(node, ()), found.mixtures.get(node)
-            self._keep(node, ForkSolution(found.low[node], found.high[node], *play))
+            raise unsolved(graph, error.cause, sides.cycle(error.cycle)) from None
+        for node, fork in found.forks.items():
+            self._keep(node, fork)
 
     def _guarantee(self, loop: TwoSidedArena, allowed: Utility) -> Guarantee:
         if not loop.matrices:

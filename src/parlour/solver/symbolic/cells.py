@@ -15,8 +15,8 @@ from parlour.exact.functions import RationalFunction
 from parlour.exact.graphs import loops, trap
 from parlour.exact.numbers import ZERO
 from parlour.exact.values import Infinite, Utility, finite, shares
-from parlour.solver.symbolic.chains import Chain
 from parlour.solver.symbolic.family import Family, evaluated
+from parlour.solver.symbolic.policy_evaluation import PolicyEvaluation
 from parlour.solver.turn_based.loops import refusal
 from parlour.solver.turn_based.valuation import Valuation
 
@@ -33,10 +33,10 @@ class Cell:
     """The best edges that best play can come to."""
 
 
-class Splitter:
+class CellSplitter:
     def __init__(self, family: Family, progress: Progress) -> None:
         self.family, self.graph, self.progress = family, family.graph, progress
-        self.chain = Chain(family, progress)
+        self.evaluation = PolicyEvaluation(family, progress)
         self.choices = [node for node, aim in enumerate(self.graph.aim) if aim and len(self.graph.edges(node)) > 1]
         self._margins: dict[int, list[Utility]] = {}
         """For each choice, how far each edge's value is from the node's, for its player."""
@@ -68,30 +68,30 @@ class Splitter:
         for node in valuation.order:  # reading a value also settles the choice there
             if any(isinstance(share, Infinite) for share in shares(valuation.values[node])):
                 raise refusal(self.graph, node, "This position has an infinite value, which rules out a symbol.")
-        self.chain.follow(valuation.played[:])
+        self.evaluation.follow(valuation.played[:])
         self._measure()
         margins = [margin for node in self.choices for margin in self._margins[node]]
         for margin in dict.fromkeys([*margins, *self._against_endless()]):
-            self.chain.beat()
+            self.evaluation.beat()
             if type(margin) is RationalFunction and margin:
                 if not margin(sample):
                     return None
                 for root in roots_between(margin.numerator, low, high):
                     low, high = (max(low, root), high) if root < sample else (low, min(high, root))
         root = self.graph.roots[0]
-        if evaluated(self.chain.values[root], sample) != valuation.values[root]:
+        if evaluated(self.evaluation.values[root], sample) != valuation.values[root]:
             raise refusal(self.graph, root, _ENDLESS)
-        return Cell(low, high, sample, self.chain.values[root], self._play(valuation))
+        return Cell(low, high, sample, self.evaluation.values[root], self._play(valuation))
 
     def _measure(self) -> None:
-        chain, graph = self.chain, self.graph
+        evaluation, graph = self.evaluation, self.graph
         for node in self.choices:
-            if node in chain.changed or chain.leads_to_change(node):
-                chain.beat()
+            if node in evaluation.changed or evaluation.leads_to_change(node):
+                evaluation.beat()
                 player = graph.owner[node] if graph.players else 0
-                own = finite(shares(chain.values[node])[player])
+                own = finite(shares(evaluation.values[node])[player])
                 self._margins[node] = [
-                    finite(shares(chain.edge_value(edge))[player]) - own for edge in graph.edges(node)
+                    finite(shares(evaluation.edge_value(edge))[player]) - own for edge in graph.edges(node)
                 ]
 
     def _level(self, node: int) -> list[int]:
@@ -116,25 +116,26 @@ class Splitter:
         """The margins between going round for ever and playing on."""
         graph = self.graph
         for node, edges in self._end_components().items():
-            payoff = self.chain.endless(node)
+            payoff = self.evaluation.endless(node)
             if payoff is None or (graph.players and node in self._margins):
                 raise refusal(graph, node, _ENDLESS)
             for edge in edges:
                 reward, scale = graph.rewards[graph.step[edge]], graph.scales[graph.step[edge]]
-                if self.chain.endless(graph.target[edge]) != payoff or reward + payoff * scale != payoff:
+                if self.evaluation.endless(graph.target[edge]) != payoff or reward + payoff * scale != payoff:
                     raise refusal(graph, node, _ENDLESS)
             yield from (
-                finite(value) - finite(share) for value, share in zip(shares(self.chain.values[node]), shares(payoff))
+                finite(value) - finite(share)
+                for value, share in zip(shares(self.evaluation.values[node]), shares(payoff))
             )
 
     def _end_components(self) -> dict[int, list[int]]:
         """The nodes and edges on which play can stay for ever, undiscounted, with nobody giving anything up."""
-        graph, chain = self.graph, self.chain
+        graph, evaluation = self.graph, self.evaluation
         whole = [scale in (1, -1) for scale in graph.scales]
-        group = {node: start for start, stop in chain.loops for node in chain.order[start:stop]}
+        group = {node: start for start, stop in evaluation.loops for node in evaluation.order[start:stop]}
         kept = {node: self._level(node) for node in group}
         while kept:
-            chain.beat()
+            evaluation.beat()
             inner = {}
             for node in group:
                 edges = [e for e in kept[node] if whole[graph.step[e]] and group.get(graph.target[e]) == group[node]]

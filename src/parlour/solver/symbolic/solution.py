@@ -24,7 +24,7 @@ from parlour.rules.positions import Position
 from parlour.solver.cursor import StateCursor, as_key
 from parlour.solver.decisions import best_moves, first_decisions, next_decision
 from parlour.solver.solution import Solution
-from parlour.solver.symbolic.cells import Cell, Splitter
+from parlour.solver.symbolic.cells import Cell, CellSplitter
 from parlour.solver.symbolic.family import Family, evaluated, symbol_names
 
 _Function = TypeVar("_Function")
@@ -125,7 +125,7 @@ def solve_symbolic(start: Position, graph: Graph, max_states: int, progress: Pro
     names = list(dict.fromkeys(symbol_names(graph)))
     _refuse_unsupported(names, start, graph, max_states, progress)
     family = Family(graph, names[0], max_states)
-    domain, splitter = family.domain(), Splitter(family, progress)
+    domain, splitter = family.domain(), CellSplitter(family, progress)
     runs: list[list[Cell]] = []
     points: dict[Fraction, Utility] = {}
     for interval in domain:
@@ -157,7 +157,7 @@ def solve_symbolic(start: Position, graph: Graph, max_states: int, progress: Pro
         Piece(low, high, shaped(functions), tuple(cell.sample for cell in run), family)
         for (low, high, functions), run in zip(rows, runs)
     )
-    looped = bool(splitter.chain.loops)
+    looped = bool(splitter.evaluation.loops)
     return SymbolicSolution(start, shaped(value), len(graph.states), family.name, tuple(domain), pieces, looped, family)
 
 

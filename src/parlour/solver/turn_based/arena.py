@@ -1,7 +1,7 @@
 """One loop of a game, restated as a zero-sum game with a single number and no change of seats."""
 
 from array import array
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -99,12 +99,20 @@ class LoopArena:
         self.arena = Arena()
         self._places = Numbering(loop.nodes[0])
         self.seated = self._places.met
-        for node in () if loop.swaps_seats else loop.nodes:
-            self._places.of(node)
+        for seated in self._first_seats():
+            self._places.of(seated)
         self._endless = {node: self._share(payoff) for node in loop.nodes if (payoff := loop.endless(node)) is not None}
         for seated in self.seated:  # the list grows as new seats are met
             self._add(seated)
         self.arena.close()
+
+    def _first_seats(self) -> Iterable[int]:
+        return () if self.loop.swaps_seats else self.loop.nodes
+
+    def _beyond(self, edge: int, sign: int) -> Utility:
+        """The value of an edge that leaves the loop, to be multiplied by the sign of the seat."""
+        payoff = self.loop.edge_value(edge)
+        return payoff if self.player is None else shares(payoff)[self.player]
 
     def _share(self, payoff: Utility) -> Rational:
         return finite(payoff if self.player is None else shares(payoff)[self.player])
@@ -128,8 +136,7 @@ class LoopArena:
                 place = self._places.of(target if (scale > 0) == (sign > 0) else ~target)
                 arena.add_edge(place, chance, reward if sign > 0 else -reward, abs(scale))
             else:
-                payoff = self.loop.edge_value(edge)
-                payoff = payoff if self.player is None else shares(payoff)[self.player]
+                payoff = self._beyond(edge, sign)
                 arena.add_exit(chance, payoff + -base if sign > 0 else -payoff + base)
         arena.end_node(side, node in endless)
 

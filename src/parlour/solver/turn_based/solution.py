@@ -8,7 +8,7 @@ from functools import cached_property
 from parlour.base.errors import LimitError
 from parlour.exact.values import Value, public
 from parlour.rules.positions import Position
-from parlour.solver.chains import State, merged_chain, real_chain
+from parlour.solver.chains import ChainState, merged_chain, real_chain
 from parlour.solver.decisions import Decision, Line, best_line, decision_of, first_decisions
 from parlour.solver.stationary import StationarySolution
 from parlour.solver.turn_based.strategy import PureStrategy
@@ -61,11 +61,11 @@ class TurnBasedSolution(StationarySolution):
         return tie_outcomes(valuation) if valuation.graph.players else frozenset([valuation.value(0)])
 
     @cached_property
-    def _real_chain(self) -> list[State]:
+    def _real_chain(self) -> list[ChainState]:
         return real_chain(self._strategy) if self._strategy.graph.has_key() else merged_chain(self._strategy.valuation)
 
     @cached_property
-    def _chain(self) -> list[State]:
+    def _chain(self) -> list[ChainState]:
         with suppress(LimitError):
             return self._real_chain
         return merged_chain(self._strategy.valuation)

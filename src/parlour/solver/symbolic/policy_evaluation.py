@@ -14,7 +14,7 @@ from parlour.solver.turn_based.loops import endless_payoffs
 HIGHEST_DEGREE = 1000
 
 
-class Chain:
+class PolicyEvaluation:
     """Follows one strategy after another, and values again only the nodes that a change can affect."""
 
     def __init__(self, family: Family, progress: Progress) -> None:

@@ -50,19 +50,10 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
 
-def _show_version(context: click.Context, _: click.Parameter, wanted: bool) -> None:
-    if wanted:
-        click.echo(f"parlour {VERSION} ({'compiled kernels' if compiled() else 'kernels in plain Python, slower'})")
-        context.exit()
-
-
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.option(
-    "--version",
-    is_flag=True,
-    is_eager=True,
-    expose_value=False,
-    callback=_show_version,
+@click.version_option(
+    VERSION,
+    message=f"parlour {VERSION} ({'compiled kernels' if compiled() else 'kernels in plain Python, slower'})",
     help="Show the version, and whether the kernels are compiled.",
 )
 def parlour() -> None:

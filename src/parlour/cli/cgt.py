@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from parlour.base.errors import InputError
+from parlour.base.progress import Progress
 from parlour.cgt import Game, board, nim_sequence, random_pool, read_pool, refute, sweep, weights
 from parlour.cgt.boards.pools import Pool, as_pool
 from parlour.cgt.calculator import Calculator, read_position
@@ -16,9 +17,11 @@ from parlour.cli.calculators import ExpressionCommand, long_output_option, run_p
 from parlour.cli.options import (
     NEGATIVE_NUMBERS,
     Command,
+    count_option,
     emit,
     json_option,
     output_option,
+    reported,
     wants_json,
     worker_options,
     working,
@@ -121,24 +124,20 @@ def moves_command(expression: str) -> None:
 
 @cgt_command.command("nim", context_settings=NEGATIVE_NUMBERS)
 @click.argument("game", nargs=-1, required=True)
-@click.option("--heaps", "last", type=click.IntRange(0, MOST_HEAPS), metavar="N", help="List the heaps from 0 to N.")
-@click.option(
+@count_option("--heaps", "last", type=click.IntRange(0, MOST_HEAPS), help="List the heaps from 0 to N.")
+@count_option(
     "--limit",
-    type=int,
-    metavar="N",
     help=f"Look for a period up to heap N (default {MOST_HEAPS:,}, or {MOST_SPLIT_HEAPS:,} if heaps can be split).",
 )
-@json_option
-def nim_command(game: tuple[str, ...], last: int | None, limit: int | None) -> None:
+@reported
+def nim_command(game: tuple[str, ...], limit: int | None, progress: Progress) -> object:
     """Compute a nim sequence and prove its period.
 
     GAME is an octal code such as 0.77, or a subtraction set such as 1,3,4.
     """
     if option := next((word for word in game if word.startswith("--")), None):
         raise click.NoSuchOption(option)
-    with working() as progress:
-        sequence = nim_sequence(" ".join(game), limit=limit, progress=progress)
-    emit(sequence, last=last)
+    return nim_sequence(" ".join(game), limit=limit, progress=progress)
 
 
 @cgt_command.command("board", cls=ExpressionCommand, epilog="\b\n" + RULES)
@@ -146,25 +145,21 @@ def nim_command(game: tuple[str, ...], last: int | None, limit: int | None) -> N
 @click.option("--rule", metavar="RULE", help="Also score Left's use of this rule.")
 @first_option
 @long_output_option
-@json_option
-def board_command(words: tuple[str, ...], rule: str | None, first: str, output: Path | None) -> None:
+@reported
+def board_command(words: tuple[str, ...], rule: str | None, first: str, progress: Progress) -> object:
     """Play a sum of components perfectly, and by a rule."""
     for word in words:
         if word.startswith("--") and word[2:].partition("=")[0].replace("-", "").isalpha():
             raise click.NoSuchOption(word)
     if len(words) > 1:
         raise click.UsageError('Give the board as one argument in quotes, and so too a formula: --rule "t - a".')
-    with working() as progress:
-        solved = board(words[0], rule, first, progress)
-        if output:
-            draw(solved, output)
-    emit(solved)
+    return board(words[0], rule, first, progress)
 
 
 def pool_options(command: Command) -> Command:
     """Give a command the parameters `pool_file`, `random` and `seed`, which `chosen_pool` reads."""
-    command = click.option("--seed", type=int, metavar="S", help="The seed of the random pool (default: 0).")(command)
-    command = click.option("--random", type=int, metavar="N", help="Use a random pool of N components.")(command)
+    command = count_option("--seed", metavar="S", help="The seed of the random pool (default: 0).")(command)
+    command = count_option("--random", help="Use a random pool of N components.")(command)
     return click.argument("pool_file", required=False)(command)
 
 
@@ -230,13 +225,13 @@ def sweep_command(
 
 @cgt_command.command("weights")
 @pool_options
-@click.option("--size", type=int, default=3, show_default=True, metavar="N", help="Components on each board.")
+@count_option("--size", default=3, show_default=True, help="Components on each board.")
 @click.option("--rule", default="t - w*a", show_default=True, help="A formula that is piecewise linear in w.")
 @click.option("--low", metavar="W", help="The lowest weight (default: no limit).")
 @click.option("--high", metavar="W", help="The highest weight (default: no limit).")
 @first_option
 @output_option
-@json_option
+@reported
 def weights_command(
     pool_file: str | None,
     random: int | None,
@@ -246,27 +241,18 @@ def weights_command(
     low: str | None,
     high: str | None,
     first: str,
-    output: Path | None,
-) -> None:
+    progress: Progress,
+) -> object:
     """Score a rule for every value of its weight w, and recommend one."""
-    with working() as progress:
-        pool = chosen_pool(pool_file, random, seed)
-        result = weights(pool, size, rule, low=low, high=high, first=first, progress=progress)
-        if output:
-            draw(result, output)
-    emit(result)
+    return weights(chosen_pool(pool_file, random, seed), size, rule, low=low, high=high, first=first, progress=progress)
 
 
 @cgt_command.command("refute")
 @click.option("--rule", required=True, help="A rule's name, or a formula in t and a.")
-@click.option("--seed", type=int, default=0, show_default=True, metavar="S", help="The seed of the search.")
-@click.option(
-    "--effort", type=int, metavar="N", help="Search at most N boards (default: 3,000,000; 200,000 for a thermal rule)."
-)
+@count_option("--seed", default=0, show_default=True, metavar="S", help="The seed of the search.")
+@count_option("--effort", help="Search at most N boards (default: 3,000,000; 200,000 for a thermal rule).")
 @click.option("--first", type=_SIDE, help="Who moves first (default: either).")
-@json_option
-def refute_command(rule: str, seed: int, effort: int | None, first: str | None) -> None:
+@reported
+def refute_command(rule: str, seed: int, effort: int | None, first: str | None, progress: Progress) -> object:
     """Search for a board on which a rule scores less than the mean minus the largest temperature."""
-    with working() as progress:
-        result = refute(rule, seed=seed, effort=effort, first=first, progress=progress)
-    emit(result)
+    return refute(rule, seed=seed, effort=effort, first=first, progress=progress)

@@ -9,27 +9,27 @@ from parlour.base.progress import Progress
 from parlour.cli.arguments import CATALOG, find_game, read_position, read_value, read_values, split_assignments
 from parlour.cli.options import (
     announce,
+    count_option,
     emit,
     full_option,
     game_arguments,
     json_option,
     output_option,
+    reported,
     working,
-    written,
 )
-from parlour.rules import Position
-from parlour.show.pictures import Picture, draw
+from parlour.show.pictures import draw
 from parlour.solver import check, solve
 from parlour.solver.conformance import SAMPLE
 
 
 @click.command("list")
-@json_option
-def list_command() -> None:
+@reported
+def list_command() -> object:
     """List the built-in games."""
     from parlour.show.games import Catalog
 
-    emit(Catalog(CATALOG.values()))
+    return Catalog(CATALOG.values())
 
 
 @click.command("solve")
@@ -42,7 +42,7 @@ def list_command() -> None:
 )
 @click.option("--certificate", type=click.Path(path_type=Path), metavar="FILE", help="Write a proof for `verify`.")
 @click.option("--bounded", metavar="WIDTH", help="Settle for a proved interval this wide, such as 1e-9.")
-@json_option
+@reported
 def solve_command(
     game: str,
     assignments: tuple[str, ...],
@@ -50,39 +50,32 @@ def solve_command(
     bounded: str | None,
     symbol: str | None,
     certificate: Path | None,
-    **extras: bool,
-) -> None:
+    progress: Progress,
+) -> object:
     """Find the exact value of a game, and its best play.
 
     GAME is a name from `parlour list`, file.py, or file.py:function. NAME=VALUE sets a state parameter or a setting,
     as in goal=25, p=1/3 or deck=3,1,4.
     """
-    with working() as progress:
-        width = None if bounded is None else read_value("--bounded", bounded, 0)
-        position = read_position(game, assignments, symbol)
-        solution = solve(position, bounded=width, max_states=max_states, progress=progress)
-        if certificate is not None:
-            solution.certify(certificate, progress)
-        progress("Reporting", 0, None)
-        text = written(solution, **extras)
-    click.echo(text)
+    width = None if bounded is None else read_value("--bounded", bounded, 0)
+    solution = solve(read_position(game, assignments, symbol), bounded=width, max_states=max_states, progress=progress)
+    if certificate is not None:
+        solution.certify(certificate, progress)
+    return solution
 
 
 @click.command("check")
 @game_arguments
-@click.option(
+@count_option(
     "--sample",
     type=click.IntRange(min=1),
-    metavar="N",
     default=SAMPLE,
     help=f"Check at most this many positions (default {SAMPLE:,}).",
 )
-@json_option
-def check_command(game: str, assignments: tuple[str, ...], max_states: int, sample: int) -> None:
+@reported
+def check_command(game: str, assignments: tuple[str, ...], max_states: int, sample: int, progress: Progress) -> object:
     """Check that a game's rules are repeatable and its key is sound."""
-    with working() as progress:
-        passed = check(read_position(game, assignments), sample=sample, max_states=max_states, progress=progress)
-    emit(passed)
+    return check(read_position(game, assignments), sample=sample, max_states=max_states, progress=progress)
 
 
 @click.command("verify")
@@ -112,7 +105,7 @@ def verify_command(game: str, file: str, assignments: tuple[str, ...]) -> None:
 @click.command("draw")
 @game_arguments
 @output_option
-@click.option("--nodes", type=click.IntRange(3, 300), metavar="N", help="Draw at most this many nodes (default 24).")
+@count_option("--nodes", type=click.IntRange(3, 300), help="Draw at most this many nodes (default 24).")
 @click.option("--map", "axes", nargs=2, metavar="X Y", help="Draw the best move over these two state parameters.")
 @click.option("--at", multiple=True, metavar="NAME=VALUE", help="Fix another parameter of the map (default: as set).")
 @click.option("--symbol", metavar="NAME", help="Draw the value as a curve over this setting.")
@@ -142,17 +135,14 @@ def draw_command(
     with working() as progress:
         position = read_position(game, assignments, symbol)
         if axes:
-            picture = _map(position, axes, at, max_states, progress)
+            from parlour.show.pictures.maps import draw_unsolved_map
+
+            fixed = read_values(position.game, split_assignments(at, "--at you=20"))
+            names = [name.replace("-", "_") for name in axes]
+            picture = draw_unsolved_map(position, names, fixed, max_states, progress)
         else:
             picture = draw(
                 solve(position, max_states=max_states, progress=progress), None, progress=progress, **options
             )
         picture.save(output)
     announce(f"Wrote {output}", {"file": str(output), "description": picture.description})
-
-
-def _map(position: Position, axes: tuple[str, str], at: tuple[str, ...], limit: int, progress: Progress) -> Picture:
-    from parlour.show.pictures.maps import draw_unsolved_map
-
-    fixed = read_values(position.game, split_assignments(at, "--at you=20"))
-    return draw_unsolved_map(position, [name.replace("-", "_") for name in axes], fixed, limit, progress)

@@ -7,13 +7,16 @@ from pathlib import Path
 import click
 
 from parlour.base.errors import InputError, within
+from parlour.base.progress import Progress
 from parlour.cli.arguments import read_value
 from parlour.cli.calculators import ExpressionCommand, long_output_option, run_prompt
 from parlour.cli.options import (
     NEGATIVE_NUMBERS,
+    count_option,
     emit,
     json_option,
     output_option,
+    reported,
     wants_json,
     worker_options,
     working,
@@ -23,7 +26,7 @@ from parlour.exact.functions import RationalFunction
 from parlour.hats import Strategy, bound, evaluate, optimal_shared, prove, search
 from parlour.hats.calculator import Calculator
 from parlour.hats.strategies import strategy
-from parlour.show.hats import answer_json, answer_text
+from parlour.show.hats import answer_json, answer_text, check_drawable
 from parlour.show.pictures import draw
 
 NOTATION = """\
@@ -85,35 +88,29 @@ def eval_command(expression: str | None, partner: str | None, bias: str, full: b
 @hats_command.command("search", context_settings=NEGATIVE_NUMBERS)
 @click.argument("n", type=int)
 @click.option("--shared", is_flag=True, help="Give every player the same strategy.")
-@click.option("--players", type=int, default=2, metavar="K", help="The number of players (default 2).")
+@count_option("--players", default=2, metavar="K", help="The number of players (default 2).")
 @click.option("--p", default="1/2", metavar="P", help="The chance of a white hat, such as 1/3 or 0.3 (default 1/2).")
-@click.option("--seed", type=int, default=0, metavar="S", help="The same seed gives the same result (default 0).")
-@click.option("--restarts", type=int, metavar="R", help="The number of random starts (the default depends on size).")
+@count_option("--seed", default=0, metavar="S", help="The same seed gives the same result (default 0).")
+@count_option("--restarts", metavar="R", help="The number of random starts (the default depends on size).")
 @output_option
-@json_option
+@reported
 def search_command(
-    n: int, p: str, output: Path | None, shared: bool, players: int, seed: int, restarts: int | None
-) -> None:
+    n: int, p: str, output: Path | None, shared: bool, players: int, seed: int, restarts: int | None, progress: Progress
+) -> object:
     """Search for good strategies for towers of N hats.
 
     The rate shown is exact for the strategies found, but better ones may exist.
     """
     if output:
-        from parlour.show.pictures.hats import check_drawable
-
         check_drawable(n, players)
-    with working() as progress:
-        bias = read_value("p", p.strip(), Fraction(1, 2))
-        found = search(n, shared=shared, players=players, p=bias, seed=seed, restarts=restarts, progress=progress)
-        if output:
-            draw(found, output)
-    emit(found)
+    bias = read_value("p", p.strip(), Fraction(1, 2))
+    return search(n, shared=shared, players=players, p=bias, seed=seed, restarts=restarts, progress=progress)
 
 
 @hats_command.command("prove", context_settings=NEGATIVE_NUMBERS)
 @click.argument("height", metavar="N", type=int)
 @click.option("--check", is_flag=True, help="Confirm the result with a second, simpler search.")
-@click.option("--target", type=int, metavar="HITS", help="Find a pair with this many hits, or prove there is none.")
+@count_option("--target", metavar="HITS", help="Find a pair with this many hits, or prove there is none.")
 @click.option("--all", "listing", is_flag=True, help="Also list the optimal shared strategies, up to symmetry.")
 @worker_options
 @output_option
@@ -132,8 +129,6 @@ def prove_command(
     from parlour.sweeps import open_workers
 
     if output:
-        from parlour.show.pictures.hats import check_drawable
-
         check_drawable(height)
     with working() as progress, open_workers(jobs=jobs, scheduler=scheduler, store=store, threads=True) as workers:
         shared = optimal_shared(height, progress) if listing else None
@@ -145,12 +140,10 @@ def prove_command(
 
 @hats_command.command("bound", context_settings=NEGATIVE_NUMBERS)
 @click.argument("d", type=int)
-@json_option
-def bound_command(d: int) -> None:
+@reported
+def bound_command(d: int, progress: Progress) -> object:
     """Compute an upper bound that holds at every height.
 
     It is the bound H(D) of Buhler et al., for two players with fair hats. D is 1, 2 or 3.
     """
-    with working() as progress:
-        found = bound(d, progress)
-    emit(found)
+    return bound(d, progress)

@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from functools import partial, wraps
 from pathlib import Path
 
 import click
@@ -12,7 +13,8 @@ from parlour.base.errors import InputError
 from parlour.base.progress import Progress
 from parlour.rules.growth import MAX_STATES
 from parlour.show import terminal
-from parlour.show.pictures import picture_path
+from parlour.show.dispatch import call
+from parlour.show.pictures import draw, picture_path
 from parlour.show.report import as_json, report
 from parlour.show.values import JsonObject
 
@@ -36,7 +38,8 @@ def checked_picture(_context: click.Context, _option: click.Parameter, name: str
 json_option = click.option(
     "--json", is_flag=True, expose_value=False, callback=_note_json, help="Print one JSON object."
 )
-jobs_option = click.option("--jobs", type=int, metavar="N", help="Use this many cores (default: all).")
+count_option = partial(click.option, type=int, metavar="N")
+jobs_option = count_option("--jobs", help="Use this many cores (default: all).")
 full_option = click.option("--full", is_flag=True, help="Do not shorten long fractions.")
 output_option = click.option(
     "-o", "--output", metavar="FILE", callback=checked_picture, help="Draw a picture into this .svg, .png or .pdf file."
@@ -44,13 +47,8 @@ output_option = click.option(
 
 
 def game_arguments(command: Command) -> Command:
-    limit = click.option(
-        "--max-states",
-        type=click.IntRange(min=1),
-        metavar="N",
-        default=MAX_STATES,
-        help=f"Refuse a game with more positions than this (default {MAX_STATES:,}).",
-    )
+    about = f"Refuse a game with more positions than this (default {MAX_STATES:,})."
+    limit = count_option("--max-states", type=click.IntRange(min=1), default=MAX_STATES, help=about)
     assignments = click.argument("assignments", metavar="[NAME=VALUE ...]", nargs=-1)
     return click.argument("game")(assignments(limit(command)))
 
@@ -75,6 +73,26 @@ def written(result: object, **options: object) -> str:
 
 def emit(result: object, **options: object) -> None:
     click.echo(written(result, **options))
+
+
+def reported(command: Callable[..., object]) -> Command:
+    """Make a command of a function that returns a result. The result is printed, and drawn if there is an `-o`.
+
+    The function and the result's report each get those of the command's arguments that they name.
+    The function may also ask for `progress`.
+    """
+
+    @wraps(command)
+    def run(**arguments: object) -> None:
+        with working() as progress:
+            result = call(command, progress=progress, **arguments)
+            if isinstance(output := arguments.get("output"), Path):
+                draw(result, output)
+            progress("Reporting", 0, None)
+            text = written(result, **arguments)
+        click.echo(text)
+
+    return json_option(run)
 
 
 def announce(text: str, data: JsonObject) -> None:

@@ -5,7 +5,18 @@ from pathlib import Path
 import click
 
 from parlour.base.errors import InputError
-from parlour.cli.options import NEGATIVE_NUMBERS, emit, jobs_option, json_option, output_option, wants_json, working
+from parlour.base.progress import Progress
+from parlour.cli.options import (
+    NEGATIVE_NUMBERS,
+    count_option,
+    emit,
+    jobs_option,
+    json_option,
+    output_option,
+    reported,
+    wants_json,
+    working,
+)
 from parlour.exact.functions import symbol
 from parlour.penney import card_table, cards, first, race, reply, roulette, score, table
 from parlour.penney.patterns import Odds, read_odds, read_patterns
@@ -20,7 +31,7 @@ odds_option = click.option(
     help="Weights (H=1/3,T=2/3), one side of a coin (H=0.6) or a fair die's symbols (123456). Default: a fair coin.",
 )
 patterns_argument = click.argument("patterns", nargs=-1, required=True, metavar="PATTERN...")
-draws_option = click.option("--draws", default=0, metavar="N", help="List the chance of finishing at draws 1 to N.")
+draws_option = count_option("--draws", default=0, help="List the chance of finishing at draws 1 to N.")
 working_option = click.option("--working", "explain", is_flag=True, help="Show the overlap numbers and the tree.")
 full_option = click.option("--full", is_flag=True, help="Write long numbers and patterns in full.")
 
@@ -38,28 +49,19 @@ def penney_command() -> None:
 @working_option
 @full_option
 @output_option
-@json_option
+@reported
 def race_command(
-    patterns: tuple[str, ...],
-    odds: str | None,
-    name: str | None,
-    draws: int,
-    explain: bool,
-    full: bool,
-    output: Path | None,
-) -> None:
+    patterns: tuple[str, ...], odds: str | None, name: str | None, draws: int, explain: bool, progress: Progress
+) -> object:
     """Find which pattern appears first, and how soon.
 
     Example: parlour penney race HHT THH --odds H=1/3,T=2/3
     """
     die = odds if name is None else _symbolic_die(patterns, odds, name)
-    with working() as progress:
-        solved = race(patterns, die, draws=draws, working=explain, progress=progress)
-        if output:
-            draw(solved, output)
+    solved = race(patterns, die, draws=draws, working=explain, progress=progress)
     for note in solved.notes if wants_json() else ():
         click.echo(note, err=True)
-    emit(solved, full=full)
+    return solved
 
 
 def _symbolic_die(patterns: tuple[str, ...], odds: str | None, name: str) -> Odds:
@@ -85,13 +87,7 @@ def _symbolic_die(patterns: tuple[str, ...], odds: str | None, name: str) -> Odd
 @output_option
 @json_option
 def roulette_command(
-    patterns: tuple[str, ...],
-    green: str | None,
-    wheel: str,
-    draws: int,
-    explain: bool,
-    full: bool,
-    output: Path | None,
+    patterns: tuple[str, ...], green: str | None, wheel: str, draws: int, explain: bool, full: bool, output: Path | None
 ) -> None:
     """Race patterns of B and R on a roulette wheel.
 
@@ -111,26 +107,22 @@ def roulette_command(
 @penney_command.command("reply")
 @click.argument("pattern", nargs=-1, required=True, metavar="PATTERN")
 @odds_option
-@json_option
-def reply_command(pattern: tuple[str, ...], odds: str | None) -> None:
+@reported
+def reply_command(pattern: tuple[str, ...], odds: str | None, progress: Progress) -> object:
     """Find every best reply to a pattern, and the replier's chance."""
     if len(pattern) > 1 and any(len(word.strip(",")) > 1 for word in pattern):
         raise click.UsageError("Give one pattern. To race several, use `parlour penney race`.")
-    with working() as progress:
-        result = reply("".join(pattern), odds, progress=progress)
-    emit(result)
+    return reply("".join(pattern), odds, progress=progress)
 
 
 @penney_command.command("first", context_settings=NEGATIVE_NUMBERS)
 @click.argument("length", metavar="K", type=int)
 @odds_option
 @jobs_option
-@json_option
-def first_command(length: int, odds: str | None, jobs: int | None) -> None:
+@reported
+def first_command(length: int, odds: str | None, jobs: int | None, progress: Progress) -> object:
     """Find every best opening of K symbols, and its chance against the best reply."""
-    with working() as progress:
-        result = first(length, odds, jobs=jobs, progress=progress)
-    emit(result)
+    return first(length, odds, jobs=jobs, progress=progress)
 
 
 @penney_command.command("table", context_settings=NEGATIVE_NUMBERS)
@@ -155,11 +147,11 @@ def table_command(length: int, odds: str | None, output: Path | None, view: str 
 @click.option("--deck", default=STANDARD_DECK, show_default=True, metavar="DECK", help="The cards of each colour.")
 @click.option("--first-trick", is_flag=True, help="End the game at the first trick.")
 @click.option("--distribution", is_flag=True, help="List the chance of each number of tricks.")
-@click.option("--length", type=int, metavar="K", help="The length of the patterns in the table (default: 3).")
-@json_option
+@count_option("--length", metavar="K", help="The length of the patterns in the table (default: 3).")
+@reported
 def cards_command(
-    patterns: tuple[str, ...], deck: str, first_trick: bool, distribution: bool, length: int | None
-) -> None:
+    patterns: tuple[str, ...], deck: str, first_trick: bool, distribution: bool, length: int | None, progress: Progress
+) -> object:
     """Play two patterns for tricks through a shuffled deck.
 
     Whoever's pattern appears takes a trick, and matching starts afresh. Most tricks wins. With no patterns, show the
@@ -168,30 +160,24 @@ def cards_command(
     if not patterns:
         if distribution:
             raise InputError("--distribution needs two patterns.")
-        with working() as progress:
-            grid = card_table(3 if length is None else length, deck, first_trick, progress=progress)
-        return emit(grid)
+        return card_table(3 if length is None else length, deck, first_trick, progress=progress)
     if len(patterns) != 2:
         raise InputError(f"Give two patterns, or none for the whole table, not {len(patterns)}.")
     if length is not None:
         raise InputError("--length is for the whole table. Leave out either it or the patterns.")
-    with working() as progress:
-        game = cards(patterns[0], patterns[1], deck, first_trick, progress=progress)
-    return emit(game, distribution=distribution)
+    return cards(patterns[0], patterns[1], deck, first_trick, progress=progress)
 
 
 @penney_command.command("score")
 @click.argument("a")
 @click.argument("b")
-@click.option("--flips", type=int, required=True, metavar="N", help="How many flips the game lasts.")
+@count_option("--flips", required=True, help="How many flips the game lasts.")
 @odds_option
 @click.option("--distribution", is_flag=True, help="List the chance of each lead.")
-@json_option
-def score_command(a: str, b: str, flips: int, odds: str | None, distribution: bool) -> None:
+@reported
+def score_command(a: str, b: str, flips: int, odds: str | None, progress: Progress) -> object:
     """Play two patterns for the most occurrences in N flips.
 
     Occurrences may overlap: HHH scores two points for HH.
     """
-    with working() as progress:
-        game = score(a, b, flips, odds, progress=progress)
-    emit(game, distribution=distribution)
+    return score(a, b, flips, odds, progress=progress)

@@ -11,7 +11,7 @@ import click
 
 from parlour.base.errors import InputError, ParlourError, suggest
 from parlour.cli.arguments import find_player, read_position
-from parlour.cli.options import emit, game_arguments, json_option, wants_json, working
+from parlour.cli.options import count_option, emit, game_arguments, json_option, wants_json, working
 from parlour.policies.play import Match, Review, Turn
 from parlour.rules.brief import brief
 from parlour.show import terminal
@@ -31,17 +31,12 @@ _COMMANDS = {"hint": "hint", "undo": "undo", "help": "help", "?": "help", "quit"
 
 @click.command("play")
 @game_arguments
-@click.option("--player", type=int, metavar="N", default=0, help="Take this seat (default 0).")
+@count_option("--player", default=0, help="Take this seat (default 0).")
 @click.option("--against", metavar="RULE", help="The rule of every other player (default: perfect play).")
-@click.option("--seed", type=int, metavar="N", help="The same seed and moves give the same game (default: a new one).")
+@count_option("--seed", help="The same seed and moves give the same game (default: a new one).")
 @json_option
 def play_command(
-    game: str,
-    assignments: tuple[str, ...],
-    max_states: int,
-    player: int,
-    against: str | None,
-    seed: int | None,
+    game: str, assignments: tuple[str, ...], max_states: int, player: int, against: str | None, seed: int | None
 ) -> None:
     """Play a game, with hints, undo, and a review of your mistakes.
 

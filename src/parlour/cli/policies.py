@@ -6,8 +6,18 @@ from pathlib import Path
 import click
 
 from parlour.base.errors import InputError
+from parlour.base.progress import Progress
 from parlour.cli.arguments import find_player, find_rule, read_position, read_ranges
-from parlour.cli.options import emit, full_option, game_arguments, json_option, working, write_file, written
+from parlour.cli.options import (
+    count_option,
+    emit,
+    full_option,
+    game_arguments,
+    json_option,
+    reported,
+    working,
+    write_file,
+)
 from parlour.policies.audit import audit, audit_range
 from parlour.policies.describe import describe
 from parlour.policies.simulate import GAMES, MAX_CALLS, simulate
@@ -18,49 +28,39 @@ from parlour.show.policies import strategy_csv
 @click.command("audit")
 @game_arguments
 @click.option("--rule", required=True, metavar="RULE", help="A function in the game's file, or file.py:function.")
-@click.option("--player", type=click.IntRange(min=0), default=0, metavar="N", help="Who follows it (default 0).")
+@count_option("--player", type=click.IntRange(min=0), default=0, help="Who follows it (default 0).")
 @click.option("--against", metavar="RULE", help="The rule of the other players (default: they do the most harm).")
-@click.option(
-    "--top", type=click.IntRange(min=0), metavar="N", help=f"List N mistakes (default {SHOWN}, or all with --json)."
-)
+@count_option("--top", type=click.IntRange(min=0), help=f"List N mistakes (default {SHOWN}, or all with --json).")
 @full_option
-@json_option
+@reported
 def audit_command(
     game: str,
     assignments: tuple[str, ...],
     rule: str,
     against: str | None,
-    top: int | None,
-    full: bool,
     player: int,
     max_states: int,
-) -> None:
+    progress: Progress,
+) -> object:
     """Find what a rule is worth, and its costliest mistakes.
 
     GAME and NAME=VALUE are as for `solve`. With a range, such as cards=1..40, find the first size at which the rule
     is not optimal.
     """
-    with working() as progress:
-        rules, fixed, ranges = read_ranges(game, assignments)
-        audited, other = find_rule(rules, rule), None if against is None else find_rule(rules, against)
-        run = partial(audit_range, rules, fixed, ranges) if ranges else partial(audit, rules(**fixed))
-        result = run(audited, player=player, against=other, max_states=max_states, progress=progress)
-        text = written(result, top=top, full=full)
-    click.echo(text)
+    rules, fixed, ranges = read_ranges(game, assignments)
+    audited, other = find_rule(rules, rule), None if against is None else find_rule(rules, against)
+    run = partial(audit_range, rules, fixed, ranges) if ranges else partial(audit, rules(**fixed))
+    return run(audited, player=player, against=other, max_states=max_states, progress=progress)
 
 
 @click.command("simulate")
 @game_arguments
 @click.option("--rule", "rules", metavar="RULE", multiple=True, help="Player 0's rule. Repeat it for the next players.")
 @click.option("--everyone", metavar="RULE", help="The rule of every player who has no --rule.")
-@click.option("--games", type=int, metavar="N", default=GAMES, help=f"Play this many games (default {GAMES:,}).")
-@click.option("--seed", type=int, metavar="N", default=0, help="The same seed plays the same games (default 0).")
-@click.option(
-    "--max-calls",
-    type=int,
-    metavar="N",
-    default=MAX_CALLS,
-    help=f"Stop at a game that takes more calls than this (default {MAX_CALLS:,}).",
+@count_option("--games", default=GAMES, help=f"Play this many games (default {GAMES:,}).")
+@count_option("--seed", default=0, help="The same seed plays the same games (default 0).")
+@count_option(
+    "--max-calls", default=MAX_CALLS, help=f"Stop at a game that takes more calls than this (default {MAX_CALLS:,})."
 )
 @json_option
 def simulate_command(
@@ -81,19 +81,20 @@ def simulate_command(
 @click.command("strategy")
 @game_arguments
 @click.option("--csv", "file", metavar="FILE", help="Also write every decision and its best moves to this file.")
-@json_option
-def strategy_command(game: str, assignments: tuple[str, ...], max_states: int, file: str | None) -> None:
+@reported
+def strategy_command(
+    game: str, assignments: tuple[str, ...], max_states: int, file: str | None, progress: Progress
+) -> object:
     """Put the best strategy into words, where a short description fits.
 
     The description is audited exactly before it is shown.
     """
     if file is not None:
         _require_writable(Path(file))
-    with working() as progress:
-        description = describe(read_position(game, assignments), max_states=max_states, progress=progress)
-        if file is not None:
-            write_file(file, strategy_csv(description) + "\n")
-    emit(description, file=file)
+    description = describe(read_position(game, assignments), max_states=max_states, progress=progress)
+    if file is not None:
+        write_file(file, strategy_csv(description) + "\n")
+    return description
 
 
 def _require_writable(path: Path) -> None:

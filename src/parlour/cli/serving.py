@@ -9,22 +9,18 @@ from pathlib import Path
 import click
 
 from parlour.base.errors import InputError
-from parlour.cli.options import announce, json_option
+from parlour.cli.options import announce, count_option, json_option
 
 LONGEST_LIMIT = 1_000_000
 
 
 @click.command("serve")
 @click.argument("files", metavar="[FILE ...]", nargs=-1, type=click.Path(path_type=Path))
-@click.option(
-    "--port", type=click.IntRange(0, 65535), default=8642, metavar="N", help="Listen here (default 8642; 0 for any)."
-)
+@count_option("--port", type=click.IntRange(0, 65535), default=8642, help="Listen here (default 8642; 0 for any).")
 @click.option(
     "--time-limit", type=float, default=120, metavar="SECONDS", help="Stop work that takes longer (default 120)."
 )
-@click.option(
-    "--jobs", type=click.IntRange(1, 16), default=3, metavar="N", help="Run at most this many workers (default 3)."
-)
+@count_option("--jobs", type=click.IntRange(1, 16), default=3, help="Run at most this many workers (default 3).")
 @json_option
 def serve_command(files: tuple[Path, ...], port: int, time_limit: float, jobs: int) -> None:
     """Open a workbench for your browser, with the built-in games and those in each FILE.

@@ -11,6 +11,7 @@ from parlour.base.errors import InputError, suggest
 from parlour.cli.arguments import read_ranges
 from parlour.cli.options import (
     NEGATIVE_NUMBERS,
+    count_option,
     full_option,
     game_arguments,
     json_option,
@@ -74,8 +75,8 @@ def sweep_command(
 @click.command("guess", context_settings=NEGATIVE_NUMBERS)
 @click.argument("words", nargs=-1, required=True, metavar="TERM ... | FILE")
 @click.option("--column", metavar="NAME|N", help="The file's column of terms, by heading or number.")
-@click.option("--start", type=int, metavar="N", help="The first term's index (default: the file's, or 1).")
-@click.option("--step", type=int, metavar="N", help="How far apart the indices are (default: the file's, or 1).")
+@count_option("--start", help="The first term's index (default: the file's, or 1).")
+@count_option("--step", help="How far apart the indices are (default: the file's, or 1).")
 @click.option("--decimal-mark", type=click.Choice([".", ","]), help="Settle how 1,234 or 1.234 is read.")
 @click.option("--b-file", "target", metavar="FILE", help="Also write the terms as an OEIS b-file.")
 @click.option("--latex", is_flag=True, help="Print the formula as LaTeX.")

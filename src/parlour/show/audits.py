@@ -10,9 +10,9 @@ from parlour.show.values import (
     counted,
     data_json,
     decimal_text,
+    fields_json,
     move_text,
     named_json,
-    value_json,
     value_text,
     where,
 )
@@ -102,16 +102,9 @@ def _is_blind(mistake: Mistake) -> TypeGuard[HiddenMistake]:
 def _audit_json(audit: Audit, top: int | None = None) -> JsonObject:
     return {
         "game": repr(audit.position),
-        "rule": audit.rule,
-        "player": audit.player,
-        "against": audit.against,
-        "payoff_of": audit.payoff_of,
-        "optimal": value_json(audit.optimal),
-        "worst": value_json(audit.worst),
-        "best": value_json(audit.best),
-        "loss": value_json(audit.loss),
-        "status": audit.status,
-        "decisions": audit.decisions,
+        **fields_json(
+            audit, "rule", "player", "against", "payoff_of", "optimal", "worst", "best", "loss", "status", "decisions"
+        ),
         "mistake_count": len(audit.mistakes),
         "mistakes": list(map(_mistake_json, audit.mistakes[:top])),
     }
@@ -133,10 +126,7 @@ def _mistake_json(mistake: Mistake) -> JsonObject:
         "so_far": data_json(mistake.so_far),
         "played": data_json(mistake.played),
         "better": data_json(mistake.better),
-        "visits": value_json(mistake.visits),
-        "loss": value_json(mistake.loss),
-        "cost": value_json(mistake.cost),
-        "endless": mistake.endless,
+        **fields_json(mistake, "visits", "loss", "cost", "endless"),
     }
     return data | {"sees": data_json(mistake.sees)} if _is_blind(mistake) else data
 

@@ -1,6 +1,6 @@
 """Rules for choosing a component: one board, a sweep of boards, a rule's weights, and a counterexample."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, fields
 from fractions import Fraction
 from itertools import groupby
@@ -15,7 +15,7 @@ from parlour.cgt.games import Game
 from parlour.cgt.writing import abridged
 from parlour.exact.digits import decimal
 from parlour.show.report import Facts, Note, Report, Table, as_json, figure, report
-from parlour.show.values import Json, JsonObject, counted, exact_text, value_json, value_text
+from parlour.show.values import JsonObject, counted, exact_text, fields_json, value_json, value_text
 
 _WIDTH = 60
 QUICKLY_LISTED, QUICKLY_DRAWN = 40, 5_000
@@ -65,32 +65,20 @@ def _line(title: str, turns: Sequence[Turn], page: bool) -> Table:
 
 @as_json.register
 def _board_json(board: Board) -> JsonObject:
-    scores = {name: getattr(board, name) for name in ("perfect", "worst", "best", "bound", "mean")}
-    lines = {name: getattr(board, name) for name in ("perfect_line", "worst_line", "best_line")}
     measures = zip(board.components, board.temperatures, board.answers, board.means)
     return {
-        **{name: value_json(score) for name, score in scores.items()},
-        "status": board.status,
-        "rule": board.rule,
-        "first": board.first,
+        **fields_json(board, "perfect", "worst", "best", "bound", "mean", "status", "rule", "first"),
         "components": [
             {"value": str(game), "t": value_json(t), "a": value_json(a), "mean": value_json(mean)}
             for game, t, a, mean in measures
         ],
         "notes": list(board.notes),
-        **{name: list(map(_turn_json, line)) for name, line in lines.items()},
+        **{name: list(map(_turn_json, getattr(board, name))) for name in ("perfect_line", "worst_line", "best_line")},
     }
 
 
 def _turn_json(turn: Turn) -> JsonObject:
-    return {
-        "side": turn.side,
-        "component": turn.component,
-        "game": str(turn.game),
-        "option": str(turn.option),
-        "value": value_json(turn.value),
-        "cost": value_json(turn.cost),
-    }
+    return fields_json(turn, "side", "component", "game", "option", "value", "cost")
 
 
 @report.register
@@ -142,12 +130,8 @@ def _sweep_json(sweep: Sweep) -> JsonObject:
 
 
 def _record_json(row: Record) -> JsonObject:
-    data = _fields_json({field.name: getattr(row, field.name) for field in fields(Record)})
+    data = fields_json(row, *(field.name for field in fields(Record)))
     return data | {"worst_board": _sum(row.worst_board, full=True) if row.worst_board else None}
-
-
-def _fields_json(named: Mapping[str, "Json | Fraction"]) -> JsonObject:
-    return {name: value_json(value) if isinstance(value, Fraction) else value for name, value in named.items()}
 
 
 @report.register
@@ -190,21 +174,16 @@ def _range(first: Piece, last: Piece) -> str:
 @as_json.register
 def _weights_json(result: Weights) -> JsonObject:
     return {
-        "rule": result.rule,
-        "size": result.size,
-        "first": result.first,
-        "boards": result.boards,
+        **fields_json(result, "rule", "size", "first", "boards"),
         "pieces": list(map(_piece_json, result.pieces)),
         "best": _piece_json(result.best),
-        "recommended": value_json(result.recommended),
-        "notes": list(result.notes),
-        "status": result.status,
+        **fields_json(result, "recommended", "notes", "status"),
     }
 
 
 def _piece_json(piece: Piece) -> JsonObject:
     kind = "point" if piece.is_point else "interval"
-    return _fields_json({"kind": kind, "low": piece.low, "high": piece.high, **piece.record._asdict()})
+    return {"kind": kind} | fields_json(piece, "low", "high") | fields_json(piece.record, *piece.record._fields)
 
 
 @report.register
@@ -226,4 +205,4 @@ def _refutation(result: Refutation) -> Report:
 
 @as_json.register
 def _refutation_json(result: Refutation) -> JsonObject:
-    return {"found": result.found, **_fields_json(asdict(result)), "status": result.status}
+    return fields_json(result, "found", *(field.name for field in fields(result)), "status")

@@ -10,7 +10,7 @@ from parlour.cgt.thermographs import Thermograph
 from parlour.cgt.writing import abridged
 from parlour.exact.digits import in_full
 from parlour.show.report import Facts, Note, Report, Table, advised, as_json, figure, report
-from parlour.show.values import JsonObject, data_json, exact_text, value_json
+from parlour.show.values import JsonObject, data_json, exact_text, fields_json
 
 _LONGEST_VALUE = 2000
 _MOST_HEAPS = 240
@@ -53,10 +53,7 @@ def _game_json(game: Game, latex: bool = False) -> JsonObject:
     return {
         "value": str(game),
         **({"latex": game.latex()} if latex else {}),
-        "outcome": game.outcome,
-        "stops": value_json(game.stops),
-        "mean": value_json(game.mean),
-        "temperature": value_json(game.temperature),
+        **fields_json(game, "outcome", "stops", "mean", "temperature"),
         "birthday": data_json(game.birthday),
         "status": game.status,
     }

@@ -6,6 +6,8 @@ from functools import singledispatch
 from importlib import import_module
 from typing import Generic, ParamSpec, TypeVar
 
+from parlour.base.binding import Parameters
+
 T = TypeVar("T")
 P = ParamSpec("P")
 
@@ -34,6 +36,10 @@ class Dispatcher(Generic[T]):
 
     def __call__(self, result: object, /, **options: object) -> T:
         """Call the result's function, with those of the options that it names."""
-        function = self.function_for(result)
-        named = inspect.signature(function).parameters
-        return function(result, **{name: value for name, value in options.items() if name in named})
+        return call(self.function_for(result), result, **options)
+
+
+def call(function: Callable[..., T], /, *arguments: object, **options: object) -> T:
+    """Call a function, leaving out the options that it does not name."""
+    named = Parameters(function).names
+    return function(*arguments, **{name: value for name, value in options.items() if name in named})

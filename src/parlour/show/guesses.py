@@ -6,7 +6,7 @@ from parlour.base.errors import InputError
 from parlour.exact.digits import in_full, shortened
 from parlour.sequences import Growth, Guess
 from parlour.show.report import Note, Report, Table, as_json, report
-from parlour.show.values import JsonObject, counted, value_json, value_text
+from parlour.show.values import JsonObject, counted, fields_json, value_json, value_text
 
 
 @report.register
@@ -54,7 +54,7 @@ def _growth(growth: Growth, variable: str) -> str:
 @as_json.register
 def _guess_json(guess: Guess) -> JsonObject:
     plain = "found status kind formula recurrence latex period start step holds_from fitted held_out"
-    return {name: getattr(guess, name) for name in plain.split()} | {
+    return fields_json(guess, *plain.split()) | {
         "terms": len(guess.terms),
         "next": value_json(guess.next),
         "limit": value_json(guess.limit),

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from parlour.base.errors import InputError, LimitError
 from parlour.base.status import Status
 from parlour.exact.functions import RationalFunction
 from parlour.hats.bounds import Bound
@@ -12,12 +13,12 @@ from parlour.hats.searches import Search
 from parlour.hats.shared import SharedOptima
 from parlour.hats.strategies import Strategy
 from parlour.show.report import Facts, Figure, Note, Report, Table, advised, as_json, figure, report
-from parlour.show.values import JsonObject, counted, exact_text, value_json, value_text
+from parlour.show.values import JsonObject, counted, exact_text, fields_json, value_json, value_text
 
 LISTED_HEIGHT = 12
 """Hits and choices are given up to this height."""
 READABLE_HEIGHT = 7
-QUICKLY_DRAWN = 5
+QUICKLY_DRAWN, TALLEST_DRAWN = 5, 10
 _LONGEST_TABLE = 1024
 _WINS = "The pairs of towers on which the players win."
 
@@ -86,6 +87,14 @@ def answer_json(value: int | Fraction | RationalFunction) -> JsonObject:
     return {"value": written, "status": Status.EXACT}
 
 
+def check_drawable(height: int, players: int = 2) -> None:
+    """Refuse a grid of wins that cannot be drawn. Commands ask before they search."""
+    if players != 2:
+        raise InputError(f"A grid of wins is drawn for two players, not {players:,}.")
+    if height > TALLEST_DRAWN:
+        raise LimitError(f"A grid of wins is drawn up to height {TALLEST_DRAWN}, not {height:,}.")
+
+
 def _wins(pair: Search | Proof) -> Figure:
     return figure("wins", _WINS, pair, quick=pair.height <= QUICKLY_DRAWN)
 
@@ -111,19 +120,8 @@ def _search(found: Search) -> Report:
 @as_json.register
 def _search_json(found: Search) -> JsonObject:
     tables = [list(strategy.choices) for strategy in found.strategies]
-    return {
-        "height": found.height,
-        "players": found.players,
-        "shared": found.shared,
-        "p": value_json(found.p),
-        "seed": found.seed,
-        "restarts": found.restarts,
-        "hits": found.hits,
-        "rate": value_json(found.rate),
-        "status": found.status,
-        "choices": tables[0],
-        "strategies": tables,
-    }
+    data = fields_json(found, "height", "players", "shared", "p", "seed", "restarts", "hits", "rate", "status")
+    return data | {"choices": tables[0], "strategies": tables}
 
 
 @report.register
@@ -147,17 +145,9 @@ def _proof(proof: Proof, target: int | None = None, shared: SharedOptima | None 
 
 @as_json.register
 def _proof_json(proof: Proof, target: int | None = None, shared: SharedOptima | None = None) -> JsonObject:
-    result: JsonObject = {
-        "height": proof.height,
-        "hits": proof.hits,
-        "at_most": proof.at_most,
-        "rate": value_json(proof.rate),
-        "status": proof.status,
-        "choices": proof.strategy.choices,
-        "strategies": [proof.strategy.choices, proof.reply.choices],
-        "nodes": proof.nodes,
-        "checked": proof.checked,
-    }
+    result = fields_json(proof, "height", "hits", "at_most", "rate", "status")
+    result |= {"choices": proof.strategy.choices, "strategies": [proof.strategy.choices, proof.reply.choices]}
+    result |= fields_json(proof, "nodes", "checked")
     if target is not None:
         result["reached"] = proof.hits >= target
     if shared:
@@ -189,10 +179,4 @@ def _bound(found: Bound) -> Report:
 
 @as_json.register
 def _bound_json(found: Bound) -> JsonObject:
-    return {
-        "dimension": found.dimension,
-        "bound": value_json(found.bound),
-        "status": found.status,
-        "partition": found.partition,
-        "examined": found.examined,
-    }
+    return fields_json(found, "dimension", "bound", "status", "partition", "examined")

@@ -14,6 +14,7 @@ from parlour.show.values import (
     counted,
     data_json,
     exact_text,
+    fields_json,
     listed,
     move_text,
     value_json,
@@ -140,10 +141,7 @@ def _review(review: Review) -> Report:
 def _match_json(match: Match, review: Review | None = None, no_review: str | None = None) -> JsonObject:
     return {
         "game": repr(match.start),
-        "player": match.player,
-        "against": match.against,
-        "seed": match.seed,
-        "moves": list(match.moves),
+        **fields_json(match, "player", "against", "seed", "moves"),
         "ending": match.ending or "left",
         "payoff": value_json(match.payoff),
         "own_payoff": value_json(match.own_payoff),

@@ -15,7 +15,7 @@ from parlour.penney.trees import Tree
 from parlour.penney.tricks import CardGame, CardTable
 from parlour.show.report import Facts, Note, Part, Report, Table, advised, as_json, figure, report
 from parlour.show.terminal import columns
-from parlour.show.values import Json, JsonObject, exact_text, value_json, value_text
+from parlour.show.values import Json, JsonObject, exact_text, fields_json, value_json, value_text
 
 MOST_LISTED, MOST_LISTED_ON_PAGE = 10, 64
 WIDEST_GRID = 16
@@ -110,21 +110,17 @@ def _race_json(race: Race) -> JsonObject:
     data: JsonObject = {
         "patterns": race.patterns,
         "chances": dict(zip(race.symbols, map(value_json, race.chances))),
-        **{key: value_json(getattr(race, key)) for key in ("wins", "odds", "tie", "length", "variance", "waits")},
-        "ties": [{"patterns": tie.patterns, "chance": value_json(tie.chance)} for tie in race.ties],
-        "notes": race.notes,
-        "status": race.status,
+        **fields_json(race, "wins", "odds", "tie", "length", "variance", "waits"),
+        "ties": [fields_json(tie, "patterns", "chance") for tie in race.ties],
+        **fields_json(race, "notes", "status"),
     }
     if race.finishes:
-        data["finishes"] = [
-            {"draw": draw, "wins": value_json(wins), "tie": value_json(tie), "chance": value_json(chance)}
-            for draw, wins, tie, chance in race.finishes
-        ]
+        data["finishes"] = [fields_json(finish, "draw", "wins", "tie", "chance") for finish in race.finishes]
     if race.tree:
-        data["overlaps"] = [overlap._asdict() | {"number": value_json(overlap.number)} for overlap in race.overlaps]
+        data["overlaps"] = [fields_json(overlap, "first", "second", "lengths", "number") for overlap in race.overlaps]
         data["tree"] = {
-            "nodes": [node._asdict() for node in race.tree.nodes],
-            "edges": [edge._asdict() | {"chance": value_json(edge.chance)} for edge in race.tree.edges],
+            "nodes": [fields_json(node, "drawn", "winners") for node in race.tree.nodes],
+            "edges": [fields_json(edge, "source", "target", "symbol", "chance", "back") for edge in race.tree.edges],
         }
     return data
 
@@ -172,12 +168,7 @@ def _reply(result: Reply, full: bool = False, page: bool = False) -> Report:
 
 @as_json.register
 def _reply_json(result: Reply) -> JsonObject:
-    return {
-        "pattern": result.pattern,
-        "replies": result.replies,
-        "win": value_json(result.win),
-        "status": result.status,
-    }
+    return fields_json(result, "pattern", "replies", "win", "status")
 
 
 @report.register
@@ -189,13 +180,9 @@ def _openings(result: Openings) -> Report:
 
 @as_json.register
 def _openings_json(result: Openings) -> JsonObject:
-    return {
-        "win": value_json(result.win),
-        "count": len(result.patterns),
-        "examined": result.examined,
-        "status": result.status,
-        "patterns": result.patterns,
-    }
+    return {"win": value_json(result.win), "count": len(result.patterns)} | fields_json(
+        result, "examined", "status", "patterns"
+    )
 
 
 @report.register
@@ -242,15 +229,7 @@ def _cycle(result: tables.Table, page: bool) -> Part:
 
 @as_json.register
 def _table_json(result: tables.Table) -> JsonObject:
-    return {
-        "patterns": result.patterns,
-        "wins": value_json(result.wins),
-        "replies": dict(result.replies),
-        "cycle": result.cycle,
-        "mixture": {pattern: value_json(weight) for pattern, weight in result.mixture.items()},
-        "only_optimum": result.only_optimum,
-        "status": result.status,
-    }
+    return fields_json(result, "patterns", "wins", "replies", "cycle", "mixture", "only_optimum", "status")
 
 
 def _outcomes(game: CardGame | ScoreGame, counted: str, full: bool = False) -> list[tuple[str, str]]:
@@ -260,16 +239,6 @@ def _outcomes(game: CardGame | ScoreGame, counted: str, full: bool = False) -> l
         *((f"Expected {counted} of {pattern}", mean) for pattern, mean in zip(game.patterns, game.expected)),
     ]
     return [(name, value_text(number, full)) for name, number in numbers]
-
-
-def _outcomes_json(game: CardGame | ScoreGame) -> JsonObject:
-    return {
-        "patterns": game.patterns,
-        "wins": value_json(game.wins),
-        "tie": value_json(game.tie),
-        "expected": value_json(game.expected),
-        "status": game.status,
-    }
 
 
 def _distribution(heading: str, chances: Mapping[int, Exact]) -> Table:
@@ -300,10 +269,9 @@ def _cards(game: CardGame, distribution: bool = False, full: bool = False, page:
 
 @as_json.register
 def _cards_json(game: CardGame) -> JsonObject:
-    return _outcomes_json(game) | {
-        "deck": game.deck,
-        "first_trick": game.first_trick,
-        "expected_total": value_json(game.expected_total),
+    return fields_json(
+        game, "patterns", "wins", "tie", "expected", "status", "deck", "first_trick", "expected_total"
+    ) | {
         "totals": [{"tricks": total, "chance": value_json(chance)} for total, chance in game.totals.items()],
         "tricks": [{"tricks": pair, "chance": value_json(chance)} for pair, chance in game.tricks.items()],
     }
@@ -323,14 +291,8 @@ def _card_table_json(table: CardTable) -> JsonObject:
     def grid(chances: Mapping[tuple[str, str], Fraction]) -> Json:
         return [[None if a == b else value_json(chances[a, b]) for b in table.patterns] for a in table.patterns]
 
-    return {
-        "patterns": table.patterns,
-        "wins": grid(table.wins),
-        "tie": grid(table.ties),
-        "deck": table.deck,
-        "first_trick": table.first_trick,
-        "status": table.status,
-    }
+    grids = {"wins": grid(table.wins), "tie": grid(table.ties)}
+    return fields_json(table, "patterns") | grids | fields_json(table, "deck", "first_trick", "status")
 
 
 @report.register
@@ -341,7 +303,7 @@ def _score(game: ScoreGame, distribution: bool = False) -> Report:
 
 @as_json.register
 def _score_json(game: ScoreGame, distribution: bool = False) -> JsonObject:
-    result = _outcomes_json(game) | {"flips": game.flips}
+    result = fields_json(game, "patterns", "wins", "tie", "expected", "status", "flips")
     if distribution:
         result["leads"] = [{"lead": lead, "chance": value_json(chance)} for lead, chance in game.leads.items()]
     return result

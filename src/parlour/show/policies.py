@@ -8,7 +8,7 @@ from parlour.policies.simulate import Simulation
 from parlour.rules.recorder import in_order
 from parlour.show.report import Facts, Note, Report, Table, advised, as_json, report
 from parlour.show.spreadsheets import csv_text
-from parlour.show.values import JsonObject, counted, decimal_text, value_json
+from parlour.show.values import JsonObject, counted, decimal_text, fields_json
 
 _COVERS = {
     "all": "It plays a best move at all {:,} decisions.",
@@ -50,10 +50,7 @@ def _changes(description: Description) -> list[str]:
 def _description_json(description: Description, file: str | None = None) -> JsonObject:
     return {
         "game": repr(description.position),
-        "found": description.found,
-        "lines": description.lines,
-        "covers": description.covers,
-        "decisions": description.decisions,
+        **fields_json(description, "found", "lines", "covers", "decisions"),
         "also": _changes(description),
         "status": description.status,
         "csv": file,
@@ -104,13 +101,7 @@ def _simulation(result: Simulation) -> Report:
 def _simulation_json(result: Simulation) -> JsonObject:
     return {
         "game": repr(result.position),
-        "mean": value_json(result.mean),
-        "interval": value_json(result.interval),
-        "level": value_json(result.level),
-        "method": result.method,
-        "status": result.status,
-        "games": result.games,
-        "seed": result.seed,
+        **fields_json(result, "mean", "interval", "level", "method", "status", "games", "seed"),
         "players": [{"player": seat, "rule": rule} for seat, rule in result.players],
         "endless": result.endless,
     }

@@ -9,7 +9,7 @@ from gmpy2 import mpz
 from parlour.base.errors import InputError, LimitError, UnsolvedError
 from parlour.exact.digits import decimal
 from parlour.exact.values import Value
-from parlour.show.report import Facts, Figure, Note, Report, Table, advised, as_json, figure, report
+from parlour.show.report import Facts, Note, Report, Table, advised, as_json, figure, report
 from parlour.show.values import (
     LISTED,
     JsonObject,
@@ -36,21 +36,52 @@ MIXED_OPENINGS = 6
 _ENDINGS = {"end": "", "chance": "then chance", "repeats": "and so on for ever", "limit": "and so on"}
 
 
+@report.register
+def _solution(
+    solution: Solution,
+    full: bool = False,
+    length: bool = False,
+    distribution: bool = False,
+    quick: bool = False,
+    page: bool = False,
+) -> Report:
+    _check_extras(solution, length, distribution)
+    pairs = [("Value", _value(solution, full)), status_fact(solution)]
+    if length:
+        pairs.append(("Turns", value_text(solution.expected_length(), full)))
+    parts: Report = [Facts(repr(solution.position), pairs)]
+    if isinstance(solution, Bounds) or (quick and _may_be_slow(solution)):
+        return parts
+    match solution:
+        case MixedSolution():
+            parts += _mixtures(solution, full, page)
+        case HiddenSolution():
+            parts += _strategies(solution, PAGE_ROWS if page else ROWS, full)
+        case _:
+            parts += _best_play(solution, page) + _ties(solution)
+    if distribution:
+        parts.append(_distribution(solution, full))
+    return [
+        *parts,
+        figure(solution.position.game.__name__, "The game from its start, with best play marked.", solution),
+    ]
+
+
+def _may_be_slow(solution: Solution) -> bool:
+    is_plain = isinstance(solution, TurnBasedSolution) and not (solution.has_loops or isinstance(solution.value, tuple))
+    return solution.states > SMALL and not is_plain
+
+
 def status_fact(solution: Solution) -> tuple[str, str]:
     if isinstance(solution, HiddenSolution):
         return "Status", f"{solution.status}, over {counted(solution.histories, 'history', 'histories')}"
     return "Status", f"{solution.status}, over {counted(solution.states, 'position')}"
 
 
-def _summary(solution: Solution, full: bool, length: bool, *more: tuple[str, str]) -> Facts:
+def _value(solution: Solution, full: bool) -> str:
     if solution.value is None:
-        value = "from {} to {}".format(*map(_bound_text, solution.interval))
-    else:
-        value = value_text(solution.value, full)
-    pairs = [("Value", value), status_fact(solution), *more]
-    if length:
-        pairs.append(("Turns", value_text(solution.expected_length(), full)))
-    return Facts(repr(solution.position), pairs)
+        return "from {} to {}".format(*map(_bound_text, solution.interval))
+    return value_text(solution.value, full)
 
 
 def _bound_text(end: Fraction) -> str:
@@ -66,75 +97,29 @@ def _check_extras(solution: Solution, length: bool, distribution: bool) -> None:
         raise InputError("--length is not available for a game with hidden information (`sees`).")
 
 
-def _distribution(solution: Solution, full: bool, wanted: bool) -> Report:
+def _distribution(solution: Solution, full: bool) -> Table | Note:
     """Where there is no distribution, the value is still worth showing."""
-    if not wanted:
-        return []
     try:
-        chances = solution.distribution()
+        chances = solution.distribution().items()
     except (UnsolvedError, LimitError) as error:
-        return [Note(f"No distribution. {error}")]
-    return [
-        Table("", ["Payoff", "Chance"], [(exact_text(end, full), value_text(p, full)) for end, p in chances.items()])
-    ]
+        return Note(f"No distribution. {error}")
+    return Table("", ["Payoff", "Chance"], [(exact_text(end, full), value_text(p, full)) for end, p in chances])
 
 
-def _graph(solution: Solution) -> Figure:
-    return figure(solution.position.game.__name__, "The game from its start, with best play marked.", solution)
-
-
-def _solution_json(solution: Solution, length: bool, distribution: bool, own: JsonObject) -> JsonObject:
-    """What every kind has, around the keys of its `own`."""
-    _check_extras(solution, length, distribution)
-    data: JsonObject = {"game": repr(solution.position), "value": value_json(solution.value)}
-    if isinstance(solution, Bounds | MixedSolution):
-        data["interval"] = value_json(solution.interval)
-    data |= {"status": solution.status, "states": solution.states, **own}
-    if length:
-        data["length"] = value_json(solution.expected_length())
-    if distribution:
-        try:
-            chances = solution.distribution().items()
-            data["distribution"] = [{"payoff": value_json(end), "chance": value_json(p)} for end, p in chances]
-        except (UnsolvedError, LimitError) as error:
-            data |= {"distribution": None, "no_distribution": f"No distribution. {error}"}
-    return data
-
-
-@report.register
-def _bounds(bounds: Bounds, length: bool = False, distribution: bool = False) -> Report:
-    _check_extras(bounds, length, distribution)
-    return [_summary(bounds, full=False, length=False)]
-
-
-@as_json.register
-def _bounds_json(bounds: Bounds, length: bool = False, distribution: bool = False) -> JsonObject:
-    return _solution_json(bounds, length, distribution, {})
-
-
-@report.register
-def _turn_based(
-    solution: TurnBasedSolution,
-    full: bool = False,
-    length: bool = False,
-    distribution: bool = False,
-    quick: bool = False,
-    page: bool = False,
-) -> Report:
-    if quick and solution.states > SMALL and (solution.has_loops or isinstance(solution.value, tuple)):
-        return [_summary(solution, full, length)]
+def _best_play(solution: Solution, page: bool) -> Report:
     line = solution.line(LISTED)
-    best = [("Best move", f"{listed(d.best, 'or')}, by player {d.player}") for d in line.decisions[:1] if page]
-    parts: Report = [_summary(solution, full, length, *best)]
-    if line.decisions:
-        first = line.decisions[0]
-        parts.append(_moves(f"Best opening for player {first.player}: {best_text(first.best)}", first, LISTED))
-    elif openings := solution.openings(LISTED + 1):
+    if not line.decisions:
+        openings = solution.openings(LISTED + 1)
         more = "..." if len(openings) > LISTED else ""
-        parts.append(_decisions("Best first moves, after chance:", openings[:LISTED], more))
-    if len(line.decisions) > 1 or (line.decisions and line.ending == "repeats"):
+        return [_decisions("Best first moves, after chance:", openings[:LISTED], more)] if openings else []
+    first = line.decisions[0]
+    parts: Report = (
+        [Facts("", [("Best move", f"{listed(first.best, 'or')}, by player {first.player}")])] if page else []
+    )
+    parts.append(_moves(f"Best opening for player {first.player}: {best_text(first.best)}", first, LISTED))
+    if len(line.decisions) > 1 or line.ending == "repeats":
         parts.append(_decisions("Line of play:", line.decisions, _ENDINGS[line.ending]))
-    return [*parts, *_ties(solution), *_distribution(solution, full, distribution), _graph(solution)]
+    return parts
 
 
 def _moves(title: str, decision: Decision, most: int) -> Table:
@@ -151,7 +136,7 @@ def _decisions(title: str, decisions: Sequence[Decision], footer: str, omitted: 
     return Table(title, ["Player", "Position", "Best"], rows, bare=True, omitted=omitted, footer=footer)
 
 
-def _ties(solution: TurnBasedSolution) -> Report:
+def _ties(solution: Solution) -> Report:
     parts: Report = []
     if isinstance(solution.value, tuple) and solution.has_loops:
         parts.append(Note("This is a stationary equilibrium, checked exactly. A game with loops may have others."))
@@ -173,8 +158,75 @@ def _outcomes(solution: Solution) -> tuple[Value, ...] | None:
         return None
 
 
+def _mixtures(solution: MixedSolution, full: bool, page: bool) -> Report:
+    parts: Report = []
+    most = LISTED if page else MIXED_OPENINGS
+    openings, rows = solution.openings(most + 1), []
+    for opening in openings[:most]:
+        place = "" if opening.position == solution.position else f" at {where(opening.position)}"
+        for player, mixture in opening.mixtures.items():
+            if page:
+                rows.append((str(player), where(opening.position, opening.so_far), mixture_text(mixture.items())))
+            else:
+                parts.append(_mixture(f"Opening for player {player}{place}{after(opening.so_far)}:", mixture, full))
+    if rows:
+        parts.append(Table("Opening mixtures", ["Player", "Position", "Plays"], rows))
+    if len(openings) > most:
+        parts.append(Note(advised("and more openings", " (--json lists them)")))
+    return parts
+
+
+def _mixture(title: str, mixture: Mapping[object, Fraction], full: bool) -> Table:
+    played = [(move, chance) for move, chance in mixture.items() if chance]
+    rows = [(move_text(move), compact(chance, full)) for move, chance in (played if full else played[:LISTED])]
+    return Table(title, ["Move", "Chance"], rows, bare=True, omitted=len(played) - len(rows))
+
+
+def _strategies(solution: HiddenSolution, most: int, full: bool) -> Report:
+    parts: Report = []
+    for player, strategy in enumerate(solution.strategies):
+        rows = [(sight_text(sees), mixture_text(strategy[sees].items(), full)) for sees in islice(strategy, most)]
+        headings, caption = [f"Player {player} sees", "Plays"], f"Strategy of player {player}"
+        more = advised("", " (--json lists them all)")
+        if rows:
+            parts.append(Table("", headings, rows, caption=caption, omitted=len(strategy) - len(rows), footer=more))
+    return parts
+
+
+def sight_text(sees: object) -> str:
+    if not isinstance(sees, Everything):
+        return move_text(sees)
+    latest = ", ".join(map(move_text, sees.history[-6:])) or "the start"
+    return f"everything: ..., {latest}" if len(sees.history) > 6 else f"everything: {latest}"
+
+
 @as_json.register
-def _turn_based_json(solution: TurnBasedSolution, length: bool = False, distribution: bool = False) -> JsonObject:
+def _solution_json(solution: Solution, length: bool = False, distribution: bool = False) -> JsonObject:
+    _check_extras(solution, length, distribution)
+    data: JsonObject = {"game": repr(solution.position), "value": value_json(solution.value)}
+    if isinstance(solution, Bounds | MixedSolution):
+        data["interval"] = value_json(solution.interval)
+    data |= {"status": solution.status, "states": solution.states}
+    match solution:
+        case TurnBasedSolution():
+            data |= _best_play_json(solution)
+        case MixedSolution():
+            data["openings"] = _mixtures_json(solution)
+        case HiddenSolution():
+            data["histories"] = solution.histories
+            data["strategies"] = [[_sight_json(*row) for row in strategy.items()] for strategy in solution.strategies]
+    if length:
+        data["length"] = value_json(solution.expected_length())
+    if distribution:
+        try:
+            chances = solution.distribution().items()
+            data["distribution"] = [{"payoff": value_json(end), "chance": value_json(p)} for end, p in chances]
+        except (UnsolvedError, LimitError) as error:
+            data |= {"distribution": None, "no_distribution": f"No distribution. {error}"}
+    return data
+
+
+def _best_play_json(solution: TurnBasedSolution) -> JsonObject:
     line = solution.line(JSON_ROWS)
     data: JsonObject = {
         "openings": list(map(_decision_json, solution.openings(JSON_ROWS))),
@@ -185,7 +237,26 @@ def _turn_based_json(solution: TurnBasedSolution, length: bool = False, distribu
         data["ties_matter"] = solution.ties_matter
         if (outcomes := _outcomes(solution)) is not None:
             data["outcomes"] = value_json(outcomes)
-    return _solution_json(solution, length, distribution, data)
+    return data
+
+
+def _mixtures_json(solution: MixedSolution) -> list[JsonObject]:
+    return [
+        {
+            "position": where(opening.position),
+            "so_far": data_json(opening.so_far),
+            "player": player,
+            "moves": data_json(tuple(mixture)),
+            "chances": value_json(tuple(mixture.values())),
+        }
+        for opening in solution.openings(JSON_ROWS)
+        for player, mixture in opening.mixtures.items()
+    ]
+
+
+def _sight_json(sees: object, weights: Mapping[object, Fraction]) -> JsonObject:
+    sight = {"history": data_json(sees.history)} if isinstance(sees, Everything) else {"sees": data_json(sees)}
+    return sight | {"moves": data_json(list(weights)), "weights": value_json(tuple(weights.values()))}
 
 
 @report.register
@@ -210,103 +281,3 @@ def _decision_json(decision: Decision) -> JsonObject:
 def _line(line: Line) -> Report:
     omitted = max(0, len(line.decisions) - ROWS)
     return [_decisions("", line.decisions[:ROWS], "", omitted), Note(f"Ending: {line.ending}", attached=True)]
-
-
-@report.register
-def _mixed(
-    solution: MixedSolution,
-    full: bool = False,
-    length: bool = False,
-    distribution: bool = False,
-    quick: bool = False,
-    page: bool = False,
-) -> Report:
-    _check_extras(solution, length, distribution)
-    parts: Report = [_summary(solution, full, length)]
-    if quick and solution.states > SMALL:
-        return parts
-    most = LISTED if page else MIXED_OPENINGS
-    openings, rows = solution.openings(most + 1), []
-    for opening in openings[:most]:
-        place = "" if opening.position == solution.position else f" at {where(opening.position)}"
-        for player, mixture in opening.mixtures.items():
-            if page:
-                rows.append((str(player), where(opening.position, opening.so_far), mixture_text(mixture.items())))
-            else:
-                parts.append(_mixture(f"Opening for player {player}{place}{after(opening.so_far)}:", mixture, full))
-    if rows:
-        parts.append(Table("Opening mixtures", ["Player", "Position", "Plays"], rows))
-    if len(openings) > most:
-        parts.append(Note(advised("and more openings", " (--json lists them)")))
-    return [*parts, *_distribution(solution, full, distribution), _graph(solution)]
-
-
-def _mixture(title: str, mixture: Mapping[object, Fraction], full: bool) -> Table:
-    played = [(move, chance) for move, chance in mixture.items() if chance]
-    rows = [(move_text(move), compact(chance, full)) for move, chance in (played if full else played[:LISTED])]
-    return Table(title, ["Move", "Chance"], rows, bare=True, omitted=len(played) - len(rows))
-
-
-@as_json.register
-def _mixed_json(solution: MixedSolution, length: bool = False, distribution: bool = False) -> JsonObject:
-    openings: list[JsonObject] = [
-        {
-            "position": where(opening.position),
-            "so_far": data_json(opening.so_far),
-            "player": player,
-            "moves": data_json(tuple(mixture)),
-            "chances": value_json(tuple(mixture.values())),
-        }
-        for opening in solution.openings(JSON_ROWS)
-        for player, mixture in opening.mixtures.items()
-    ]
-    return _solution_json(solution, length, distribution, {"openings": openings})
-
-
-@report.register
-def _hidden(
-    solution: HiddenSolution,
-    full: bool = False,
-    length: bool = False,
-    distribution: bool = False,
-    quick: bool = False,
-    page: bool = False,
-) -> Report:
-    _check_extras(solution, length, distribution)
-    parts: Report = [_summary(solution, full, length)]
-    if quick and solution.states > SMALL:
-        return parts
-    for player, strategy in enumerate(solution.strategies):
-        if strategy:
-            parts.append(_strategy(player, strategy, PAGE_ROWS if page else ROWS, full))
-    return [*parts, *_distribution(solution, full, distribution), _graph(solution)]
-
-
-def _strategy(player: int, strategy: Mapping[object, Mapping[object, Fraction]], most: int, full: bool) -> Table:
-    rows = [(sight_text(sees), mixture_text(mixture.items(), full)) for sees, mixture in islice(strategy.items(), most)]
-    return Table(
-        "",
-        [f"Player {player} sees", "Plays"],
-        rows,
-        caption=f"Strategy of player {player}",
-        omitted=len(strategy) - len(rows),
-        footer=advised("", " (--json lists them all)"),
-    )
-
-
-def sight_text(sees: object) -> str:
-    if not isinstance(sees, Everything):
-        return move_text(sees)
-    latest = ", ".join(map(move_text, sees.history[-6:])) or "the start"
-    return f"everything: ..., {latest}" if len(sees.history) > 6 else f"everything: {latest}"
-
-
-@as_json.register
-def _hidden_json(solution: HiddenSolution, length: bool = False, distribution: bool = False) -> JsonObject:
-    strategies = [[_sight_json(*row) for row in strategy.items()] for strategy in solution.strategies]
-    return _solution_json(solution, length, distribution, {"histories": solution.histories, "strategies": strategies})
-
-
-def _sight_json(sees: object, weights: Mapping[object, Fraction]) -> JsonObject:
-    sight = {"history": data_json(sees.history)} if isinstance(sees, Everything) else {"sees": data_json(sees)}
-    return sight | {"moves": data_json(list(weights)), "weights": value_json(tuple(weights.values()))}

@@ -3,12 +3,12 @@
 from fractions import Fraction
 
 from parlour.exact.digits import decimal
-from parlour.exact.values import Number
+from parlour.exact.values import Number, shares
 from parlour.rules.brief import brief
 from parlour.show.notebook import MOST_LINES
 from parlour.show.report import Facts, Note, Report, Table, advised, as_json, report
 from parlour.show.spreadsheets import csv_text
-from parlour.show.values import JsonObject, decimal_text, exact_text, move_text, named_json, value_json
+from parlour.show.values import JsonObject, decimal_text, exact_text, fields_json, move_text, named_json
 from parlour.sweeps import Row, Sweep
 
 ERRORS_SHOWN = 5
@@ -61,9 +61,7 @@ def failures_text(sweep: Sweep) -> str:
 def _sweep_json(sweep: Sweep) -> JsonObject:
     patterns = list(map(as_json, sweep.patterns))
     return {
-        "game": sweep.game,
-        "status": sweep.status,
-        "varied": list(sweep.varied),
+        **fields_json(sweep, "game", "status", "varied"),
         "rows": list(map(_row_json, sweep.rows)),
         "pattern": patterns[0] if patterns else None,
         "patterns": patterns,
@@ -73,18 +71,11 @@ def _sweep_json(sweep: Sweep) -> JsonObject:
 
 
 def _row_json(row: Row) -> JsonObject:
-    return {
-        "settings": named_json(row.settings),
-        "value": value_json(row.value),
-        "status": row.status,
-        "interval": value_json(row.interval),
-        "states": row.states,
-        "error": row.error,
-    }
+    return {"settings": named_json(row.settings)} | fields_json(row, "value", "status", "interval", "states", "error")
 
 
 def sweep_csv(sweep: Sweep) -> str:
-    players = max(1, *(len(_payoffs(row)) for row in sweep.rows))
+    players = max((len(shares(row.value)) for row in sweep.rows if row.value is not None), default=1)
     suffixes = [f"_{player}" for player in range(players)] if players > 1 else [""]
     numbers = [kind + suffix for kind in ("value", "decimal") for suffix in suffixes]
     header = [*sweep.rows[0].settings, *numbers, "status", "low", "high", "error"]
@@ -93,11 +84,7 @@ def sweep_csv(sweep: Sweep) -> str:
 
 def _row_csv(row: Row, players: int) -> list[object]:
     settings = [value if isinstance(value, str | int | Fraction) else brief(value) for value in row.settings.values()]
-    values = _payoffs(row)
+    values: tuple[Number, ...] = () if row.value is None else shares(row.value)
     blanks = [None] * (players - len(values))
     numbers = [*values, *blanks, *(value if isinstance(value, float) else decimal(value) for value in values), *blanks]
     return [*settings, *numbers, row.status, *(row.interval or (None, None)), row.error]
-
-
-def _payoffs(row: Row) -> tuple[Number, ...]:
-    return () if row.value is None else row.value if isinstance(row.value, tuple) else (row.value,)

@@ -142,3 +142,18 @@ def data_json(thing: object) -> Json:
 
 def named_json(things: Mapping[str, object]) -> JsonObject:
     return {name: data_json(thing) for name, thing in things.items()}
+
+
+def fields_json(result: object, *names: str) -> JsonObject:
+    """These attributes under their own names. Fractions and functions become strings, and counts stay numbers."""
+    return {name: _field_json(getattr(result, name)) for name in names}
+
+
+def _field_json(thing: object) -> Json:
+    if isinstance(thing, Fraction | float | RationalFunction):
+        return value_json(thing)
+    if isinstance(thing, Mapping):
+        return {key: _field_json(part) for key, part in thing.items()}
+    if isinstance(thing, tuple | list):
+        return list(map(_field_json, thing))
+    return thing if isinstance(thing, int | str | None) else str(thing)

@@ -1,11 +1,11 @@
 """Pictures of results. matplotlib is imported only when one is drawn."""
 
-import inspect
 import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from parlour.base.binding import Parameters
 from parlour.base.errors import InputError, suggest
 from parlour.base.progress import Progress, silent
 from parlour.rules import Game, Position
@@ -109,7 +109,7 @@ def draw(
     """Draw a result, and save it if `path` names an SVG, PNG or PDF file. The options depend on the result."""
     target = None if path is None else picture_path(path)
     drawer = drawers.function_for(result)
-    _, *known = (name for name in inspect.signature(drawer).parameters if name != "progress")
+    _, *known = (name for name in Parameters(drawer).names if name != "progress")
     for name in options:
         if name not in known and drawer is not _no_picture:
             offer = suggest(name, known) or f" It takes {', '.join(known) or 'none'}."

@@ -8,18 +8,18 @@ from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
-from parlour.base.errors import InputError, LimitError
+from parlour.base.errors import InputError
 from parlour.exact.numbers import fraction
 from parlour.exact.values import Number
 from parlour.hats.proofs import Proof
 from parlour.hats.rates import FAIR, chance_of_white
 from parlour.hats.searches import Search
 from parlour.hats.strategies import Strategy, strategy
+from parlour.show.hats import check_drawable
 from parlour.show.pictures import Picture, drawers
 from parlour.show.pictures.canvas import BLUE, PALE, canvas, plain
 from parlour.show.pictures.labels import exact_label
 
-TALLEST = 10
 _TALLEST_LABELLED = 5
 
 
@@ -40,14 +40,6 @@ def draw_strategy(
         key = [Patch(color=BLUE, label="Both name a white hat"), Patch(color=PALE, label="They lose")]
         axes.legend(handles=key, loc="upper center", bbox_to_anchor=(0.5, -0.85 / inches), ncols=2)
     return Picture(figure, title.replace("\n", ": "))
-
-
-def check_drawable(height: int, players: int = 2) -> None:
-    """Commands ask before they search."""
-    if players != 2:
-        raise InputError(f"A grid of wins is drawn for two players, not {players:,}.")
-    if height > TALLEST:
-        raise LimitError(f"A grid of wins is drawn up to height {TALLEST}, not {height:,}.")
 
 
 def _pair(result: Strategy | Search | Proof, partner: Strategy | None) -> tuple[Strategy, Strategy]:

@@ -137,7 +137,8 @@ def _plot(
 def _use_log(lines: list[_Series], wanted: bool | None) -> bool:
     if not isinstance(wanted, bool | None):
         raise InputError("`log` is True, False, or None to let the values decide.")
-    given: list[Fraction] = [y for series in lines for _, *ys in [*series.points, *series.intervals] for y in ys if y]
+    given = [y for series in lines for _, y in series.points if y]
+    given += [y for series in lines for _, low, high in series.intervals for y in (low, high) if y]
     every = [log_size(y) for y in given + [y for series in lines for _, y in series.predicted if y]]
     extreme = abs(max(every, default=0)) > math.log10(LARGEST)
     if extreme and wanted is False:

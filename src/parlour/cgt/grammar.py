@@ -8,10 +8,10 @@ import re
 from collections.abc import Generator
 from typing import Any, NamedTuple
 
-from gmpy2 import mpq, mpz
-
 from parlour.base.errors import InputError, LimitError, pointing
-from parlour.cgt.pasting import OVER, plain
+from parlour.cgt.pasting import rewritten
+from parlour.exact.numbers import Rational
+from parlour.exact.reading import NUMERAL, OVER, read_number
 
 DEEPEST = 5000
 MOST_DIGITS = 100_000
@@ -23,8 +23,8 @@ _ASSIGNMENT = re.compile(r"([^\W\d]\w*)\s*:?=(?!=)")
 _RELATION = re.compile(r"==|!=|<=|>=|<>|<\||\|>|<|>")
 _SIGN = re.compile(r"\+-|[-+]")
 _BARS = re.compile(r"\|+(?!>)")
-_DECIMAL = re.compile(r"[0-9]*\.[0-9]+|[0-9]+")
-_NUMBER = re.compile(rf"(?:([0-9]+)\s+)?([0-9]+){OVER}([0-9]+)|([0-9]+)/([0-9]+)(?![0-9.])|{_DECIMAL.pattern}")
+_DECIMAL = re.compile(NUMERAL)
+_NUMBER = re.compile(rf"(?:[0-9]+\s+)?[0-9]+{OVER}[0-9]+|[0-9]+/[0-9]+(?![0-9.eE])|{NUMERAL}")
 _ARROWS = re.compile(rf"(\^+|{_DOWNS})(?:([0-9]+)|\[([0-9]+)\]|<([0-9]+)>)?")
 _STAR = re.compile(r"\*([0-9]*)")
 _TINY = re.compile(r"(?:Tiny|Miny|tiny|miny)(?=\s*\()|[⧾⧿]")
@@ -58,7 +58,7 @@ def parse(text: str) -> list[Step]:
 
 class _Reader:
     def __init__(self, text: str) -> None:
-        self.original, (self.text, self.origins) = text, plain(text)
+        self.original, (self.text, self.origins) = text, rewritten(text)
         self.steps: list[Step] = []
         self.at = self.depth = 0
         self.skip(0)
@@ -161,7 +161,7 @@ class _Reader:
         signs = list(iter(lambda: self.take(_SIGN), None))
         start = self.at
         if number := self.take(numbers):
-            self.emit(start, "constant", self.number(number))
+            self.emit(start, "constant", self.number(number[0], number.start()))
             self.apply(signs[-1:])
             del signs[-1:]
         elif self.accept("{"):
@@ -202,19 +202,19 @@ class _Reader:
         if self.text.startswith("**", start):
             raise self.mistake("There are no powers. For a multiple of a star, write 2 * *.")
         if star := self.take(_STAR):
-            self.emit(start, "parts", (0, int(self.integer(star[1] or "1", start))))
+            self.emit(start, "parts", (0, int(self.number(star[1] or "1", start))))
         elif arrows := self.take(_ARROWS):
             sign, digits = 1 if arrows[1][0] == "^" else -1, arrows[2] or arrows[3] or arrows[4]
             if digits and len(arrows[1]) > 1:
                 raise self.mistake("A count goes after a single arrow, as in ^3.", start)
-            count = int(self.integer(digits, start)) if digits else len(arrows[1])
+            count = int(self.number(digits, start)) if digits else len(arrows[1])
             if arrows[3] or arrows[4]:
                 self.emit(start, "power", (sign, count, bool(arrows[3])))
             else:
                 self.emit(start, "parts", (sign * count, 0))
         elif tiny := self.take(_TINY):
             if number := self.take(_NUMBER):
-                self.emit(number.start(), "constant", self.number(number))
+                self.emit(number.start(), "constant", self.number(number[0], number.start()))
             elif self.accept("{"):
                 yield self.inside(self.form(), "}")
             else:
@@ -244,16 +244,10 @@ class _Reader:
             count += 1
         self.emit(name.start(), "call", name[0], count)
 
-    def number(self, match: re.Match[str]) -> Any:
-        terms = [self.integer(digits, match.start()) for digits in match.groups() if digits]
-        if not terms:
-            whole, _, places = match[0].partition(".")
-            return mpq(self.integer(whole + places, match.start()), mpz(10) ** len(places))
-        if not terms[-1]:
-            raise self.mistake("Cannot divide by zero.", match.start())
-        return sum(terms[:-2]) + mpq(*terms[-2:])
-
-    def integer(self, digits: str, place: int) -> Any:
-        if len(digits) > MOST_DIGITS:
+    def number(self, text: str, place: int) -> Rational:
+        if max(map(len, re.findall("[0-9]+", text.replace(".", "")))) > MOST_DIGITS:
             raise LimitError(str(self.mistake(f"A number may have {MOST_DIGITS:,} digits at most.", place)))
-        return mpz(digits, 10)
+        try:
+            return read_number(" ".join(text.split()))
+        except InputError as error:
+            raise self.mistake(str(error), place) from None

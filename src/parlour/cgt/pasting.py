@@ -4,12 +4,9 @@ import re
 import unicodedata
 
 from parlour.base.errors import pointing
-
-OVER = "\u2044"
-"""The slash of a typeset fraction. One of those may follow a whole number, as in 1½."""
+from parlour.exact.reading import OVER, TYPOGRAPHY
 
 _SIGNS = {
-    "-": "\u2212 \u2013",
     "+-": r"± \pm",
     "*": "\u2217 \\ast \\star",
     "^": r"↑ \uparrow",
@@ -28,7 +25,7 @@ _SIGNS = {
     "⧿": "-_ {-}_ \u2212_",
     "": r"$ \, \; \: \! \( \) \left \right \middle \big \Big \bigl \bigr \bigm \Bigl \Bigr \Bigm \quad",
 }
-_PLAIN = {sign: plain for plain, signs in _SIGNS.items() for sign in signs.split()}
+_PLAIN = TYPOGRAPHY | {sign: plain for plain, signs in _SIGNS.items() for sign in signs.split()}
 _FOREIGN = re.compile(
     r"""(?P<quoted>"[^"]*"|'[^']*')
     | \\[dt]?frac\s*(?:\{(?P<top>[0-9]+)\}|(?P<a>[0-9]))\s*(?:\{(?P<bottom>[0-9]+)\}|(?P<b>[0-9]))
@@ -40,20 +37,20 @@ _FOREIGN = re.compile(
 )
 
 
-def plain(text: str) -> tuple[str, list[int]]:
+def rewritten(text: str) -> tuple[str, list[int]]:
     """The rewritten text, and where each of its characters came from. A last entry stands for the end."""
     pieces: list[str] = []
     origins: list[int] = []
     done = 0
     for match in _FOREIGN.finditer(text):
-        sign = _rewritten(match)
+        sign = _sign(match)
         pieces += text[done : match.start()], sign
         origins += *range(done, match.start()), *[match.start()] * len(sign)
         done = match.end()
     return "".join(pieces) + text[done:], [*origins, *range(done, len(text)), len(text.rstrip())]
 
 
-def _rewritten(match: re.Match[str]) -> str:
+def _sign(match: re.Match[str]) -> str:
     if top := match["top"] or match["a"]:
         return f" {top}{OVER}{match['bottom'] or match['b']}"
     if exponent := match["exponent"] or match["digit"] or match["raised"]:

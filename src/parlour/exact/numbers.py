@@ -69,3 +69,8 @@ class _Reduced(NamedTuple):
 def fraction(number: Exact) -> Fraction:
     """The number as users get it."""
     return Fraction(cast(numbers.Rational, _Reduced(int(number.numerator), int(number.denominator))))
+
+
+def int_if_whole(number: Fraction | Rational) -> int | Fraction:
+    """The number as a user would write it in Python."""
+    return int(number.numerator) if number.denominator == 1 else fraction(mpq(number))

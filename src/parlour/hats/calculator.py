@@ -6,11 +6,10 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from gmpy2 import mpq
-
 from parlour.base.errors import InputError, LimitError, ParlourError, pointing, suggest
 from parlour.exact.functions import RationalFunction, symbol
-from parlour.exact.numbers import fraction
+from parlour.exact.numbers import fraction, int_if_whole
+from parlour.exact.reading import plain, read_number
 from parlour.hats import families, operations
 from parlour.hats.grammar import parse
 from parlour.hats.limits import RESETS, limit
@@ -48,7 +47,7 @@ def _arithmetic(operation: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _whole_if_so(number: Any) -> Any:
-    return number.numerator if isinstance(number, Fraction) and number.denominator == 1 else number
+    return int_if_whole(number) if isinstance(number, Fraction) else number
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -107,6 +106,7 @@ class Calculator:
         """A strategy, a number, a function of p, or True or False. `x = ...` also keeps it."""
         if not isinstance(text, str):
             raise InputError(f"An expression must be text, not {brief(text)}.")
+        text = plain(text)
         tree = parse(text)
         called = {id(node.children[0]) for node in tree.find_data("call")}
         values: dict[int, Any] = {}
@@ -127,7 +127,7 @@ class Calculator:
             case "table", [choices]:
                 return Strategy(choices)
             case "number", [digits]:
-                return int(digits, 2) if digits.startswith("0b") else _whole_if_so(fraction(mpq("0" + digits, 10)))
+                return int(digits, 2) if digits.startswith("0b") else int_if_whole(read_number(digits))
             case "name", [name]:
                 return self._look_up(name, called)
             case "keyword", [name, value]:

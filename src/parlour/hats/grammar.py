@@ -4,6 +4,7 @@ from functools import cache
 from typing import Any
 
 from parlour.base.errors import pointing
+from parlour.exact.reading import NUMERAL
 
 _GRAMMAR = r"""
 ?start: test | NAME "=" test -> assign
@@ -11,9 +12,9 @@ _GRAMMAR = r"""
 ?chain: sum | lefts | rights
 lefts: (lefts | sum) _LEFT sum
 rights: (rights | sum) _RIGHT sum
-?sum: product | sum "+" product -> add | sum _MINUS product -> subtract
-?product: prefixed | product "*" prefixed -> multiply | product "/" prefixed -> divide
-?prefixed: power | _MINUS prefixed -> negate | "↑" prefixed -> lshift
+?sum: product | sum "+" product -> add | sum "-" product -> subtract
+?product: prefixed | product "*" prefixed -> multiply | product ("/" | "\u2044") prefixed -> divide
+?prefixed: power | "-" prefixed -> negate | "↑" prefixed -> lshift
 ?power: suffixed | suffixed ("**" | "^") prefixed
 ?suffixed: atom | suffixed "↑" -> rshift | suffixed "⇑" -> dshift
     | suffixed "(" (argument ("," argument)*)? ")" -> call
@@ -22,20 +23,19 @@ rights: (rights | sum) _RIGHT sum
 
 _LEFT.2: "->" | "→"
 _RIGHT: "<-" | "←"
-_MINUS: /[-\u2212\u2013]/
-TABLE.2: /\[[^\[\]]*\]?/ | /\([-\u2212\u2013\s0-9]+,[-\u2212\u2013\s0-9,]*\)/
-NUMBER: /0b[01]+|[0-9]*\.[0-9]+|[0-9]+/
+TABLE.2: /\[[^\[\]]*\]?/ | /\([-\s0-9]+,[-\s0-9,]*\)/
 NAME: /[^\W\d]\w*/
 %ignore /\s+/
 %ignore /#.*/
 """
+_NUMBER = "NUMBER.2: /0b[01]+|" + NUMERAL.replace("/", r"\/") + "/"
 
 
 @cache
 def _parser() -> Any:
     from lark import Lark
 
-    return Lark(_GRAMMAR, parser="lalr", propagate_positions=True)
+    return Lark(_GRAMMAR + _NUMBER, parser="lalr", propagate_positions=True)
 
 
 def parse(text: str) -> Any:

@@ -4,9 +4,8 @@ import re
 
 from parlour.base.errors import pointing
 
-DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
 POSITION_DIGITS = 18
-_DASH = f"[{DASHES}]"
+_DASH = r"[-\u2010-\u2015]"
 _POSITION = re.compile(rf"\s*({_DASH}?)([0-9]{{1,{POSITION_DIGITS}}})\s*")
 
 
@@ -40,7 +39,7 @@ def read_table(text: str, start: int, end: int) -> tuple[int, ...]:
 
 
 def _read_digits(text: str, place: int, body: str) -> tuple[int, ...]:
-    if stray := re.search(rf"[^{DASHES}\s0-9]", body):
+    if stray := re.search(rf"(?!{_DASH})[^\s0-9]", body):
         raise pointing(text, place + stray.start(), f"Expected a digit, not {stray[0]!r}.")
     return tuple(map(int, re.sub("[^0-9]", "", body)))
 

@@ -15,6 +15,7 @@ from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Progress, silent
 from parlour.exact.functions import RationalFunction, polynomial
 from parlour.exact.numbers import fraction
+from parlour.exact.reading import plain
 from parlour.hats.diagrams import Diagram, diagram_of, expand
 from parlour.hats.equivalence import equivalent
 from parlour.hats.influence import diagram_rate
@@ -44,7 +45,8 @@ class Strategy(Displayed):
 
     def __init__(self, choices: str | Iterable[int]) -> None:
         if isinstance(choices, str):
-            choices = read_table(choices, len(choices) - len(choices.lstrip()), len(choices.rstrip()))
+            text = plain(choices)
+            choices = read_table(text, len(text) - len(text.lstrip()), len(text.rstrip()))
         vars(self).update(_shape=Table(_checked_table(choices)), _words=())
 
     @property

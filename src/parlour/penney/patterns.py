@@ -7,6 +7,7 @@ from typing import Any
 
 from parlour.base.errors import InputError, LimitError
 from parlour.exact.functions import RationalFunction
+from parlour.exact.reading import VULGAR
 from parlour.penney.weights import Chance, read_weight, simplest
 
 COINS = ("HT", "BR", "01")
@@ -67,7 +68,7 @@ def _entries(odds: Any) -> Iterable[tuple[Any, Any]]:
     if not isinstance(odds, str):
         raise InputError(f"The odds must be a mapping or text such as 'H=1/3,T=2/3', not a {type(odds).__name__}.")
     if "=" not in odds:
-        if re.search(r"\d[/.:]\d|\.\d", odds):
+        if re.search(rf"\d[/.:]\d|\.\d|^\d+%$|^[{VULGAR}]$", odds):
             raise InputError(f"Say which symbol has which chance, as in H=1/3,T=2/3, not {quoted(odds)}.")
         return [(face, 1) for face in _bare(odds)]
     text = re.sub(r"\s*=\s*", "=", odds)

@@ -1,5 +1,6 @@
 """Loading the games in a user's Python file."""
 
+import codecs
 import io
 import linecache
 import sys
@@ -9,13 +10,13 @@ from types import CodeType, ModuleType
 
 from parlour.base.errors import InputError, RulesError, suggest
 from parlour.base.text_files import read_text
+from parlour.exact.reading import TYPOGRAPHY
 from parlour.rules.games import Game
 from parlour.rules.mistakes import last_users_line, placed, problem_in
 
 LARGEST_FILE = 10 * 2**20
-# Pasted from a page, these stand for ASCII. Python refuses them outside strings and comments.
-_LOOKALIKES = dict.fromkeys("\u00a0\u202f\u2009\u3000", " ") | dict.fromkeys("\u2212\u2013", "-")
-_LOOKALIKES |= dict.fromkeys("\u200b\ufeff\x1a", "")
+# Python refuses these outside strings and comments. A curly quote is left to it, since its string may hold others.
+_STRAYS = {stray: meant for stray, meant in TYPOGRAPHY.items() if meant not in ("'", '"')}
 
 
 def load_game(path: Path, name: str | None = None) -> Game:
@@ -35,7 +36,7 @@ def load_game(path: Path, name: str | None = None) -> Game:
 def load_file(path: Path) -> ModuleType:
     """Run a Python file as a module. It can import the files beside it."""
     file, folder = str(path.absolute()), str(path.absolute().parent)
-    code = _compile(_read(path), path, file)
+    code = _compile(read_text(path, "a file of rules", LARGEST_FILE, _coding_line), path, file)
     module = ModuleType(f"_parlour_file_{path.stem}")
     module.__file__ = file
     sys.modules[module.__name__] = module
@@ -53,10 +54,13 @@ def load_file(path: Path) -> ModuleType:
     return module
 
 
-def _read(path: Path) -> str:
-    return read_text(
-        path, "a file of rules", LARGEST_FILE, lambda b: tokenize.detect_encoding(io.BytesIO(b).readline)[0]
-    )
+def _coding_line(source: bytes) -> str | None:
+    """The encoding that the file names for itself, if that is not UTF-8."""
+    try:
+        encoding, _ = tokenize.detect_encoding(io.BytesIO(source).readline)
+    except SyntaxError:
+        return None
+    return None if encoding.startswith("utf-8") else codecs.lookup(encoding).name
 
 
 def _compile(text: str, path: Path, file: str) -> CodeType:
@@ -66,13 +70,13 @@ def _compile(text: str, path: Path, file: str) -> CodeType:
             code = compile("\n".join(lines), file, "exec", dont_inherit=True)
         except SyntaxError as error:
             row = min((error.lineno or 1), len(lines)) - 1
-            stray = next((c for c in _LOOKALIKES if f"U+{ord(c):04X}" in error.msg and c in lines[row]), None)
+            stray = next((c for c in _STRAYS if f"U+{ord(c):04X}" in error.msg and c in lines[row]), None)
             if stray is None:
                 quoted = lines[row].strip()[:200]
                 raise RulesError(f"{path}, line {row + 1}:\n    {quoted}\nThis is not Python: {error.msg}.") from None
             column = max(0, (error.offset or 1) - 1)
             column = column if lines[row][column : column + 1] == stray else lines[row].index(stray)
-            lines[row] = lines[row][:column] + _LOOKALIKES[stray] + lines[row][column + 1 :]
+            lines[row] = lines[row][:column] + _STRAYS[stray] + lines[row][column + 1 :]
         except (RecursionError, MemoryError):
             raise InputError(f"{path} is nested too deeply for Python to read.") from None
         else:

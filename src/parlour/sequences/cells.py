@@ -4,10 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from gmpy2 import mpq, mpz
-
 from parlour.base.errors import InputError
 from parlour.exact.numbers import Rational
+from parlour.exact.reading import OVER, VULGAR, plain, read_number, refusal
 
 _MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
 _DATE = re.compile(
@@ -15,18 +14,16 @@ _DATE = re.compile(
     r"|(\d{1,4}([-/])\d\d?[-/]\d{1,4}|\d\d?\.\d\d?\.(\d\d|\d{4})?)([ T][\d:]+)?",
     re.IGNORECASE,
 )
-_NUMBER_LIKE = re.compile(r"[-+(]?[.,]?\d[\d.,/' ]*([eE][-+]?\d+)?[%)]?")
-_FRACTION = re.compile(r"(?:([0-9]+) +)?([0-9]+) ?/ ?([0-9]+)")
+_NUMBER_LIKE = re.compile(rf"[-+(]?[.,]?[\d{VULGAR}][\d{VULGAR}.,/' ]*([eE][-+]?\d+)?[%)]?")
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _AS_TEXT = "Format the column as text before filling it, or use the original file."
 
 
 def clean(cell: str) -> str:
     """The cell without padding or the guards that keep it text in a spreadsheet."""
-    cell = re.sub("(?<=[0-9])(?=[\xbc-\xbe\u2150-\u215e])", " ", cell)
     cell = re.sub("[\xb2\xb3\xb9\u2070-\u2079]+", r"^\g<0>", cell)  # or 10 squared would become 102
-    marks = {0x2212: "-", 0x2013: "-", 0x2044: "/", 0x2019: "'", 0xFEFF: None, 0x200B: None}
-    cell = unicodedata.normalize("NFKC", cell).translate(str.maketrans(marks)).strip()
+    cell = re.sub(f"[^{VULGAR}]+", lambda run: unicodedata.normalize("NFKC", run[0]), cell)  # or 1½ would become 11/2
+    cell = plain(cell).replace(OVER, "/").strip()
     return (cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell.removeprefix("'")).strip()
 
 
@@ -43,7 +40,7 @@ def read_numbers(cells: Sequence[tuple[str, str]], mark: str | None, usual: str 
         try:
             numbers.append(_number(text, mark, usual))
         except InputError as error:
-            raise InputError(f"{place}: {text if len(text) < 40 else text[:37] + '...'!r} {error}") from None
+            raise InputError(f"{place}: {error}") from None
     long = [(place, text) for place, text in cells if re.fullmatch(r"-?[0-9]{17,}", text)]
     kept = [len(text.lstrip("-").rstrip("0")) for _, text in long]
     if len(long) >= 3 and max(kept) == 15 and 2 * kept.count(15) > len(kept):
@@ -60,34 +57,35 @@ def _shown_mark(text: str) -> str | None:
 
 def _number(text: str, mark: str | None, usual: str | None) -> Rational:
     if _DATE.fullmatch(text):
-        raise InputError(f"is a date, which is what a spreadsheet makes of a fraction. {_AS_TEXT}")
-    if text.startswith("(") and text.endswith(")"):
-        text = "-" + text[1:-1]
-    sign, body = (-1, text[1:]) if text.startswith("-") else (1, text.removeprefix("+"))
-    if parts := _FRACTION.fullmatch(body):
-        if not mpz(parts[3]):
-            raise InputError("divides by zero.")
-        return sign * (mpz(parts[1] or 0) + mpq(mpz(parts[2]), mpz(parts[3])))
+        raise refusal(text, f"is a date, which is what a spreadsheet makes of a fraction. {_AS_TEXT}")
+    signed = "-" + text[1:-1] if text.startswith("(") and text.endswith(")") else text
+    if re.search(f"[/{VULGAR}]", signed):
+        return read_number(signed)
+    body = re.sub("^[-+]", "", signed)
     if not mark and _AMBIGUOUS.fullmatch(body) and body[-4] != usual:
-        raise InputError("could be a decimal or have a thousands separator. Name the decimal mark with --decimal-mark.")
-    return sign * _decimal(body.removesuffix("%").rstrip(), mark or ".") / (100 if body.endswith("%") else 1)
+        raise refusal(
+            text, "could be a decimal or have a thousands separator. Name the decimal mark with --decimal-mark."
+        )
+    size = _decimal(text, body.removesuffix("%").rstrip(), mark or ".") / (100 if body.endswith("%") else 1)
+    return -size if signed.startswith("-") else size
 
 
-def _decimal(text: str, mark: str) -> Rational:
+def _decimal(text: str, body: str, mark: str) -> Rational:
+    """The size of a decimal whose thousands may be grouped. One that seems to have been rounded is refused."""
     group = "[, ']" if mark == "." else "[. ']"
     whole = rf"[0-9]*|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{2,3}})*{group}[0-9]{{3}}"
-    parts = re.fullmatch(rf"({whole})(?:[{mark}]([0-9]*))?(?:[eE]([-+]?[0-9]{{1,6}}))?", text)
+    parts = re.fullmatch(rf"({whole})(?:[{mark}]([0-9]*))?(?:[eE]([-+]?[0-9]{{1,6}}))?", body)
     if not parts or not (parts[1] or parts[2]):
-        raise InputError("is not a whole number, a fraction or a decimal.")
-    shift, decimals = int(parts[3] or 0), parts[2] or ""
-    if not 0 <= shift <= len(decimals):
-        raise InputError(f"is in scientific notation, so it has probably been rounded. {_AS_TEXT}")
-    places = decimals[shift:].rstrip("0")
-    digits = re.sub(r"\D", "", parts[1]) + decimals[:shift] + places
-    value = mpq(mpz(digits or 0), mpz(10) ** len(places))
+        raise refusal(text, "is not a whole number, a fraction or a decimal.")
+    units, decimals, exponent = re.sub(group, "", parts[1]), parts[2] or "", parts[3] or "0"
+    typed = re.fullmatch("-?[0-9]", exponent)  # a spreadsheet writes E+05 or E-05
+    if not (typed or 0 <= int(exponent) <= len(decimals)):
+        raise refusal(text, f"is in scientific notation, so it has probably been rounded. {_AS_TEXT}")
+    value = read_number(f"{units}.{decimals}e{exponent}")
+    places = len(decimals.rstrip("0")) - int(exponent)
     # A long decimal that is exact, such as 2^-20, loses most of its denominator in lowest terms.
-    if len(places) >= 6 and len(digits.lstrip("0")) >= 9 and value.denominator * 500 > 10 ** len(places):
-        raise InputError("looks like a rounded decimal, and a guess needs exact terms. Write it as a fraction.")
+    if places >= 6 and len((units + decimals).strip("0")) >= 9 and value.denominator * 500 > 10**places:
+        raise refusal(text, "looks like a rounded decimal, and a guess needs exact terms. Write it as a fraction.")
     return value
 
 

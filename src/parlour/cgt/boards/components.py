@@ -9,7 +9,7 @@ from parlour.base.progress import Progress
 from parlour.cgt.calculator import Calculator
 from parlour.cgt.games import Game, as_game
 from parlour.cgt.grammar import Step, parse
-from parlour.cgt.pasting import plain
+from parlour.cgt.pasting import rewritten
 
 SIDES = ("left", "right")
 MOST_SUMMANDS = 10_000
@@ -80,7 +80,7 @@ def _component(item: Any, progress: Progress | None) -> tuple[Game, str | None]:
 
 def _summands(text: str) -> Iterator[tuple[int, str]]:
     """The text between the signs that stand outside all brackets, each with 1 or -1."""
-    steps, (signs, origins) = parse(text), plain(text)
+    steps, (signs, origins) = parse(text), rewritten(text)
     depths = list(accumulate((sign in "({") - (sign in ")}") for sign in signs))
     places = {origin: place for place, origin in reversed(list(enumerate(origins)))}
     start, sign = 0, 1

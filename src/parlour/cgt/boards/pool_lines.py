@@ -3,9 +3,8 @@
 import re
 
 from parlour.base.errors import InputError
+from parlour.exact.reading import plain
 
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\x1a"), " ")
-_QUOTES = str.maketrans("\u201c\u201d\u2018\u2019", "\"\"''")
 _QUOTED_OR_COMMENT = re.compile(r"""("[^"]*"|'[^']*')|(?:[#%]|//).*""")
 _CELL = re.compile(r"""^\s*"((?:[^"]|"")*)"[\s,;]*$""")
 _LAYOUT = re.compile(r"\\\\|\\[,;]|\\(?:begin|end)\{\w+\*?\}(?:\{[lcr| ]+\})?|\\(?:hline|nonumber|[\[\]()])|[$&`]")
@@ -15,7 +14,7 @@ _MARK = re.compile(
     re.VERBOSE,
 )
 _LABEL = re.compile(r"^\s*[A-Za-z]\w*(?:\{\w+\})?\s*:?=(?!=)")
-_DASH = re.compile(r"^\s*[-\u2013](?=\s)")
+_DASH = re.compile(r"^\s*-(?=\s)")
 
 
 def component_lines(text: str, source: str) -> tuple[dict[int, str], list[str]]:
@@ -36,7 +35,7 @@ def component_lines(text: str, source: str) -> tuple[dict[int, str], list[str]]:
 
 def _bare(line: str) -> str:
     """What surrounds the component turns to spaces, so that a mistake keeps its column."""
-    line = _QUOTED_OR_COMMENT.sub(r"\1", line.translate(_INVISIBLE).translate(_QUOTES))
+    line = _QUOTED_OR_COMMENT.sub(r"\1", plain(line))
     if cell := _CELL.match(line):  # a spreadsheet quotes a cell that holds a comma
         line = " " * cell.start(1) + cell[1].replace('""', '"')
     line = _blanked(_LAYOUT, line)

@@ -15,13 +15,13 @@ from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
 from parlour.cgt.boards.components import SIDES, read_side
 from parlour.cgt.boards.crossings import Segment, crossings, segments
-from parlour.cgt.boards.formulas import Formula
 from parlour.cgt.boards.layouts import Layout
 from parlour.cgt.boards.players import MOST_COMPONENTS, Player
 from parlour.cgt.boards.pools import as_pool
-from parlour.cgt.boards.rules import MEASURES, Rule
+from parlour.cgt.boards.rules import MEASURES, Rule, read_formula
 from parlour.cgt.games import Game
 from parlour.exact.digits import shortened
+from parlour.exact.formulas import Formula
 from parlour.exact.numbers import fraction, is_number, rational
 
 MOST_BOARDS = 10**6
@@ -150,7 +150,7 @@ def _formula(rule: Any) -> Formula:
         raise InputError(f"The rule must be a formula such as 't - w*a', not a {type(rule).__name__}.")
     if rule.strip().isidentifier() and rule.strip() != "w":
         raise InputError(f"The rule {rule.strip()[:60]} has no weight w. Give a formula such as t - w*a.")
-    if "w" not in (formula := Formula(rule, [*MEASURES, "w"])).names:
+    if "w" not in (formula := read_formula(rule, [*MEASURES, "w"])).names:
         raise InputError(f"The rule {formula.text} has no weight w. Give a formula such as t - w*a.")
     return formula
 
@@ -158,7 +158,7 @@ def _formula(rule: Any) -> Formula:
 def _weight(w: Any, name: str) -> Fraction:
     try:
         if isinstance(w, str):
-            return Fraction(Formula(w, ())())
+            return Fraction(read_formula(w, ())())
         if is_number(w):
             return fraction(rational(w))
     except (InputError, ZeroDivisionError):

@@ -1,0 +1,119 @@
+"""Numbers, formulas and files, as every command reads them."""
+
+import random
+from fractions import Fraction
+
+import pytest
+
+from parlour import InputError
+from parlour.base.text_files import read_text
+from parlour.cli.arguments import read_ranges
+from parlour.exact.formulas import ARITHMETIC, Formula
+from parlour.exact.reading import read_number
+from parlour.rules.files import load_file
+from parlour.rules.reading import read_value
+
+QUARTERS = ["0.25", ".25", "25%", "¼", "1\u20444", "2.5e-1", "2.5E\u22121"]
+UNSIGNED = [
+    "solve tennis p={}",
+    "solve pig goal=4 --bounded {}",
+    "penney race HH TH --odds H={}",
+    "penney race HH TH --odds H={}p,T=1",
+    "hats eval C(3) --p {}",
+    "hats eval rate(C(3),p={})",
+    "hats search 2 --p {}",
+    "cgt board {{3|0}}+{{6|{{3|-5}}}} --rule t-{}*a",
+]
+SIGNED = ["cgt eval {{1|{}}}", "cgt weights --size 1 --low {}", "hats eval 1+{}", "guess {0} {0} {0} {0} {0}"]
+
+
+@pytest.mark.parametrize("command", UNSIGNED + SIGNED)
+def test_every_form_of_a_number_means_the_same_in_every_command(command, parlour):
+    def answer(number):
+        found = parlour.json(*command.format(number).split())
+        return {key: part for key, part in found.items() if key != "rule"}  # which is quoted as typed
+
+    expected = answer("1/4")
+    assert all(answer(form) == expected for form in QUARTERS)
+    if command in SIGNED:
+        negative = answer("-1/4")
+        assert negative != expected
+        assert all(answer("\u2212" + form) == negative for form in QUARTERS)
+
+
+@pytest.mark.parametrize("form", QUARTERS)
+def test_every_form_in_a_range(form):
+    _, _, ranges = read_ranges("tennis", [f"p=\u2212{form}..{form}:{form}"])
+    assert ranges == {"p": [Fraction(-1, 4), 0, Fraction(1, 4)]}
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("007", 7),
+        ("+1.", 1),
+        ("1e+3", 1000),
+        ("-1½", "-3/2"),
+        ("1 1/2", "3/2"),
+        ("\u00a012.5 %", "1/8"),
+        ("1 / 3", "1/3"),
+    ],
+)
+def test_numbers(text, value):
+    assert read_number(text) == Fraction(value)
+
+
+@pytest.mark.parametrize("text", ["", ".", "red", "--1", "1/2%", "1,5", "1.5½", "1 2", "inf", "1/0", "1e10001"])
+def test_what_is_no_number(text):
+    with pytest.raises(InputError):
+        read_number(text)
+
+
+@pytest.mark.parametrize("word", ["red", "1+2", "3\xd73", "5%3", "a25%", "1/2%", "e5", "1j", "x\u2212y"])
+def test_a_word_stays_a_word(word):
+    assert read_value("x", word, None) == word
+
+
+def test_quotes_keep_what_looks_like_a_number():
+    assert read_value("x", "'25%', '¼', 25%, 0x10, 1_0.5", None) == ("25%", "¼", Fraction(1, 4), 16, Fraction(21, 2))
+
+
+def test_guess_reads_mixed_numbers_and_refuses_a_spreadsheets_exponents(parlour):
+    assert parlour.json("guess", *(f"{n}½" for n in range(1, 7)))["next"][0] == "15/2"
+    for rounded in ("3.33E-01", "1.23E+15", "3.333333333e-1"):
+        assert "rounded" in parlour.error("guess", 1, rounded)
+
+
+def test_a_formula_does_only_what_is_listed():
+    formula = Formula("(x - 0.1) \xf7 y + x", ARITHMETIC)
+    assert (formula.names, formula(x=1, y=3)) == (["x", "y"], Fraction(13, 10))
+    for text in ("x^2", "Add(1, 2)", "max(1, 2)", "x.real", "x[0]", "'x'", "[1]", "{**x}", "lambda: 1", "y", "\0"):
+        with pytest.raises(InputError, match="formula"):
+            Formula(text, ARITHMETIC, ["x"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_short_files_full_of_signs(encoding, tmp_path):
+    dice, signs = random.Random(1), "1 \n{|±½é\u2013€" + ("" if encoding == "cp1252" else "\u2212↑日😀")
+    for length in [0, *range(1, 9)] * 10:
+        text = "".join(dice.choices(signs, k=length))
+        if encoding == "cp1252":
+            text += " ±"  # or the bytes might be valid UTF-8 too
+        (tmp_path / "file").write_bytes(text.encode(encoding))
+        assert read_text(tmp_path / "file", "a test", 2**20) == text
+
+
+@pytest.mark.parametrize(
+    ("head", "word", "encoding"),
+    [
+        ("# coding: koi8-r", "да", "koi8-r"),
+        ("#!/usr/bin/env python\n# -*- coding: shift_jis -*-", "日本", "shift_jis"),
+        ("# coding: latin-1", "Ã©", "latin-1"),
+        ("# coding: utf-8", "é€", "cp1252"),
+        ("options = dict(encoding='latin-1')", "é", "utf-8"),
+    ],
+)
+def test_only_a_coding_line_names_an_encoding(head, word, encoding, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)  # so that the path is put back
+    (tmp_path / "words.py").write_bytes(f"{head}\nword = '{word}'\n".encode(encoding))
+    assert load_file(tmp_path / "words.py").word == word

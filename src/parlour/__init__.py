@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from parlour import _compat  # noqa: F401
 from parlour.base.build import VERSION
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError, ParlourError, RulesError, UnsolvedError

@@ -9,10 +9,9 @@ from parlour.base.display import Displayed
 from parlour.base.errors import InputError, RulesError, suggest
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
-from parlour.certificates.endings import check_endings
 from parlour.certificates.files import Certificate, RejectedError, read_certificate
+from parlour.certificates.proof import check_endings, check_values, shown
 from parlour.certificates.transcripts import position_name
-from parlour.certificates.values import check_values, shown
 from parlour.certificates.walking import Walk
 from parlour.exact.numbers import fraction
 from parlour.rules.brief import brief

@@ -26,7 +26,7 @@ from parlour.solver.solving import solve_graph
 _TOO_LARGE = f"The certificate would be larger than the limit of {MOST_BYTES >> 20} MB. Certify a smaller case."
 
 
-def write_certificate(solution: Solution, graph: Graph, path: str | os.PathLike[str], progress: Progress) -> None:
+def write_proof(solution: Solution, graph: Graph, path: str | os.PathLike[str], progress: Progress) -> None:
     """Write a proof of the exact solution of a graph."""
     if graph.simultaneous and (solution.has_loops or isinstance(solution.value, tuple)):
         raise InputError("A certificate covers `together` only in a game with a single payoff and no loops.")

@@ -77,11 +77,11 @@ class StationarySolution(Solution):
         return fraction(chains.chance_of_reaching(self._real_chain, test, test.by_seat))
 
     def certify(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
-        from parlour.solver.certifying import write_certificate
+        from parlour.solver.certifying import write_proof
 
         if self.value is None:
             super().certify(path)
-        write_certificate(self, self._strategy.graph, path, progress or silent)
+        write_proof(self, self._strategy.graph, path, progress or silent)
 
     def _next(self, position: Position | None, so_far: Sequence[object]) -> Cursor | None:
         return next_decision(self.cursor(position), so_far)

@@ -1,18 +1,67 @@
-"""The second half of the proof: nobody's promised value can be put off for ever. docs/certificates.md argues it."""
+"""The proof that a certificate must pass, in two halves. The manual argues that they are enough."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from parlour.base.progress import Progress
 from parlour.certificates.files import RejectedError, Shares
 from parlour.certificates.walking import Node, edge_value
+from parlour.exact.digits import shortened
+from parlour.exact.numbers import ZERO
 from parlour.rules.games import Game
+
+
+def check_values(trees: list[list[Node]], progress: Progress) -> None:
+    """Each value follows from the next ones, and no move beats the one played. It values the inner nodes too."""
+    faults: dict[Node, str] = {}
+    suspects = Counter[Node | None]()
+    for done, tree in enumerate(trees):
+        if not done % 64:
+            progress("Checking values", done, len(trees))
+        if fault := _fault(tree):
+            faults[tree[0]] = fault
+            suspects.update({tree[0]} | {edge.target for node in tree for edge in node.edges})
+    if faults:
+        # One wrong value also upsets each position that leads to it, so name the one that most faults share.
+        root = max(faults, key=suspects.__getitem__)
+        raise RejectedError(faults[root], repr(root.position))
+
+
+def _fault(tree: list[Node]) -> str | None:
+    for node in reversed(tree):
+        values = list(map(edge_value, node.edges))
+        if node.played is None:
+            value = tuple(sum((e.chance * x for e, x in zip(node.edges, shares)), ZERO) for shares in zip(*values))
+        else:
+            value = edge_value(node.played)
+            for edge, other in zip(node.edges, values):
+                if node.aim * other[node.share] > node.aim * value[node.share]:
+                    return (
+                        f"The move {node.played.name} is worth {shown(value)}, "
+                        f"but {edge.name} is better, at {shown(other)}."
+                    )
+        for (player, move), reply in (node.replies or {}).items():
+            gain = sum(chance * edge_value(edge)[0] for chance, edge in reply) - value[0]
+            if (gain > 0) if player == bool(node.position.game.minimize) else (gain < 0):
+                return f"The mixtures are worth {shown(value)}, but player {player} does better with {move}."
+        if node is not tree[0]:
+            node.value = value
+    if value != tree[0].value:
+        return f"The value is given as {shown(tree[0].value)}, but the next positions make it {shown(value)}."
+    return None
+
+
+def shown(value: Shares) -> str:
+    text = ", ".join(map(shortened, value))
+    return text if len(value) == 1 else f"({text})"
+
 
 Vertex = tuple[Node, int]
 """A node, with 1 if the side that follows the certificate wants its number high, or -1 if low."""
 
 
 def check_endings(nodes: list[Node], players: int, progress: Progress) -> None:
+    """Nobody's promised value can be put off for ever."""
     endless = _endless_payoffs(nodes, players)
     for share in range(players or 1):
         trap = _EndComponents(nodes, share, progress)

@@ -87,8 +87,7 @@ def plain_sweep():
 
 def large_board():
     """Plain Python would have to remember every mix of the components' followers, so there is no peer."""
-    from parlour.cgt.boards.layouts import Layout
-    from parlour.cgt.boards.players import Player
+    from parlour.cgt.boards.layouts import Layout, Player
     from parlour.cgt.boards.rules import as_rule
 
     pool = components()

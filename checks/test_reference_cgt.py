@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from parlour.base.errors import InputError
-from parlour.cgt.calculator import evaluate, read_game
+from parlour.cgt import nim_sequence
+from parlour.cgt.calculator import POSITIONS, evaluate, read_game
 from parlour.cgt.games import Game
-from parlour.cgt.positions import POSITIONS, nim_sequence
 
 if "PARLOUR_REFERENCE" not in os.environ:
     pytest.skip("PARLOUR_REFERENCE does not name a folder of reference values", allow_module_level=True)

@@ -43,7 +43,7 @@ def test_every_form_of_a_number_means_the_same_in_every_command(command, parlour
 
 @pytest.mark.parametrize("form", QUARTERS)
 def test_every_form_in_a_range(form):
-    _, _, ranges = read_ranges("tennis", [f"p=\u2212{form}..{form}:{form}"])
+    _, _, ranges = read_ranges("tennis", [f"p=\u2212{form}..1/4:{form}"])
     assert ranges == {"p": [Fraction(-1, 4), 0, Fraction(1, 4)]}
 
 

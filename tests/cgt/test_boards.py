@@ -11,8 +11,8 @@ from parlour.base.errors import InputError, LimitError
 from parlour.cgt.boards.components import read_components
 from parlour.cgt.boards.plays import board
 from parlour.cgt.boards.rules import answer
+from parlour.cgt.calculator import POSITIONS
 from parlour.cgt.games import Game
-from parlour.cgt.positions import POSITIONS
 
 TIED = "{10|{9|1}} + {10|{9|1}} + {1|-1}"
 TRAP = "{1|{0|-8}} + {{6|{1|-15}}|{{5|{0|-16}}|-32}}"

@@ -5,8 +5,8 @@ from twins import rulesets as twin
 
 from parlour import choose, game, solve
 from parlour.base.errors import InputError, LimitError
+from parlour.cgt import nim, nim_sequence, octal, subtraction
 from parlour.cgt.games import Game
-from parlour.cgt.positions import nim, nim_sequence, octal, subtraction
 
 
 def random_code(dice, digits="01234567"):

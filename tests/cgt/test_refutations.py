@@ -4,8 +4,7 @@ import pytest
 
 from parlour.base.errors import ParlourError
 from parlour.cgt.boards.components import read_components
-from parlour.cgt.boards.refutations import refute
-from parlour.cgt.boards.shrinking import leaves, shrunk
+from parlour.cgt.boards.refutations import leaves, refute, shrunk
 from parlour.cgt.games import Game
 
 

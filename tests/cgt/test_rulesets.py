@@ -8,8 +8,7 @@ from twins import rulesets as twin
 
 from parlour import choose, game, solve
 from parlour.base.errors import InputError, LimitError, RulesError
-from parlour.cgt.games import Game
-from parlour.cgt.positions import (
+from parlour.cgt.calculator import (
     POSITIONS,
     Move,
     Ruleset,
@@ -22,6 +21,7 @@ from parlour.cgt.positions import (
     snort,
     toads_and_frogs,
 )
+from parlour.cgt.games import Game
 from parlour.cgt.rulesets.domineering import Domineering
 
 GRIDS = {

@@ -14,8 +14,8 @@ from twins.partizan import canonical, random_form, to_form, to_game
 
 from parlour import InputError, LimitError
 from parlour.cgt import games, store
-from parlour.cgt.domino_values import domino_values, fits
 from parlour.cgt.games import Game, followers, from_parts, release
+from parlour.cgt.rulesets.domineering import domino_values, fits
 
 
 def rectangle(height, width):

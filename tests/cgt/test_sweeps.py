@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 import pytest
 
 from parlour import ParlourError
-from parlour.cgt.boards import pieces
+from parlour.cgt.boards import tallies
 from parlour.cgt.boards.components import read_components
 from parlour.cgt.boards.pools import random_pool
 from parlour.cgt.boards.rules import answer
@@ -105,8 +105,8 @@ class ThroughJson:
 def test_neither_the_cut_nor_the_workers_change_the_figures(monkeypatch, workers):
     question = None, [2, 4], [lambda t, a: t - a, "thermostrat", "sentestrat"]
     whole, reports = sweep(*question), []
-    monkeypatch.setattr(pieces, "LONGEST_RUN", 30)
-    monkeypatch.setattr(pieces, "SMALLEST_PIECE", 100)
+    monkeypatch.setattr(tallies, "LONGEST_RUN", 30)
+    monkeypatch.setattr(tallies, "SMALLEST_PIECE", 100)
     assert sweep(*question, workers=workers, progress=lambda *report: reports.append(report)) == whole
     assert len(reports) > 5 and reports[-1][1:] == (770, 770)
     assert whole.exact_worst_ties == 36 + 217
@@ -114,10 +114,10 @@ def test_neither_the_cut_nor_the_workers_change_the_figures(monkeypatch, workers
 
 @pytest.mark.parametrize(("components", "size"), [(1, 200), (2, 40), (9, 5), (60, 1), (50, 2)])
 def test_pieces_hold_each_board_once(monkeypatch, components, size):
-    monkeypatch.setattr(pieces, "LONGEST_RUN", 20)
-    monkeypatch.setattr(pieces, "SMALLEST_PIECE", 50)
-    runs = [run for piece in pieces.pieces(components, size) for run in piece]
-    boards = [board for run in runs for board in pieces.boards_in(run, range(components), size)]
+    monkeypatch.setattr(tallies, "LONGEST_RUN", 20)
+    monkeypatch.setattr(tallies, "SMALLEST_PIECE", 50)
+    runs = [run for piece in tallies.pieces(components, size) for run in piece]
+    boards = [board for run in runs for board in tallies.boards_in(run, range(components), size)]
     assert boards == list(combinations_with_replacement(range(components), size))
 
 

@@ -6,8 +6,7 @@ import pytest
 from twins import thermography as plain
 
 from parlour import ParlourError
-from parlour.cgt.birthdays import birthday
-from parlour.cgt.games import Game, from_parts
+from parlour.cgt.games import Game, birthday, from_parts
 from parlour.cgt.thermographs import thermograph
 from parlour.exact.numbers import rational
 

@@ -6,8 +6,7 @@ from random import Random
 import pytest
 
 from parlour.base.errors import ParlourError
-from parlour.cgt.boards.layouts import Layout
-from parlour.cgt.boards.players import Player
+from parlour.cgt.boards.layouts import Layout, Player
 from parlour.cgt.boards.pools import as_pool, random_pool
 from parlour.cgt.boards.rules import as_rule
 from parlour.cgt.boards.weighting import weights

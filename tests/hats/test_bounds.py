@@ -6,8 +6,7 @@ from twins.hat_teams import all_partitions, labels, worth
 
 from parlour.base.errors import InputError, LimitError
 from parlour.hats import bounds
-from parlour.hats.bound_partitions import members, partitions
-from parlour.hats.bounds import bound
+from parlour.hats.bounds import bound, members, partitions
 
 
 def masks(partition):

@@ -8,8 +8,7 @@ from parlour import InputError, LimitError, UnsolvedError
 from parlour.base.progress import silent
 from parlour.hats import checker, proofs
 from parlour.hats.dolls import Doll
-from parlour.hats.pairs import blocks, lossless_hits, slots, symmetries, table
-from parlour.hats.proofs import Piece, Prover, prove, search_piece
+from parlour.hats.proofs import Prover, Subtree, blocks, lossless_hits, prove, search_piece, slots, symmetries, table
 from parlour.parallel.workers import Threads
 
 BEST = {1: 1, 2: 5, 3: 22, 4: 89, 5: 358, 6: 1433}
@@ -86,7 +85,7 @@ def test_floors_symmetries_and_parts_lose_nothing(seed):
     assert loss == plain_loss(height, towers, answers)
     floors = Prover(height, Threads(1), silent).floors(towers)
     assert floors[0] == loss
-    assert min(search_piece(Piece(height, towers, floors, loss + 2, part, 7))[0] for part in range(7)) == loss
+    assert min(search_piece(Subtree(height, towers, floors, loss + 2, part, 7))[0] for part in range(7)) == loss
 
 
 def test_a_large_excess_is_counted_right():
@@ -108,7 +107,7 @@ def test_a_symmetry_keeps_the_loss(height):
 def test_pieces_are_plain_data_and_may_finish_in_any_order():
     class Backwards:
         def map(self, function, tasks):
-            yield from ((task, function(Piece(*as_tuples(task)))) for task in reversed(tasks))
+            yield from ((task, function(Subtree(*as_tuples(task)))) for task in reversed(tasks))
 
     def as_tuples(task):
         return [tuple(field) if isinstance(field, list) else field for field in json.loads(json.dumps(task))]

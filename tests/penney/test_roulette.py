@@ -5,7 +5,7 @@ import pytest
 from twins.penney_races import listed, solved
 
 from parlour import InputError, LimitError
-from parlour.penney.roulette_wheels import roulette
+from parlour.penney.races import roulette
 
 
 @pytest.mark.parametrize("green", ["wild", "restart", "itself"])

@@ -13,12 +13,11 @@ import pytest
 
 from parlour import game
 from parlour.hats import prove
-from parlour.hats.pairs import blocks
-from parlour.hats.proofs import Piece, search_piece
+from parlour.hats.proofs import Subtree, blocks, search_piece
 from parlour.sweeps import open_workers
 from parlour.sweeps.fingerprints import row_keys
 from parlour.sweeps.grids import read_grid
-from parlour.sweeps.records import read_row
+from parlour.sweeps.parcels import read_row
 from parlour.sweeps.stores import Store
 
 VERSION_ONE = Path(__file__).with_name("store_v1.sql").read_text()
@@ -155,7 +154,7 @@ def test_a_proof_resumes_from_the_store(tmp_path):
 
 def test_a_piece_of_a_proof_survives_json():
     towers = blocks(4)[-1]
-    piece = Piece(4, towers, (0,) * (len(towers) + 1), 50, 0, 1)
+    piece = Subtree(4, towers, (0,) * (len(towers) + 1), 50, 0, 1)
     assert search_piece(json.loads(json.dumps(piece))) == search_piece(piece)
 
 

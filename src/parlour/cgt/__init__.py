@@ -9,21 +9,15 @@ from parlour.cgt.boards.weighting import weights
 from parlour.cgt.calculator import evaluate
 from parlour.cgt.cooling import cool, heat, overheat
 from parlour.cgt.games import Game, release
-from parlour.cgt.positions import (
-    Ruleset,
-    amazons,
-    clobber,
-    col,
-    cram,
-    domineering,
-    nim,
-    nim_sequence,
-    octal,
-    snort,
-    subtraction,
-    toads_and_frogs,
-)
 from parlour.cgt.reduction import reduced
+from parlour.cgt.rulesets.amazons import amazons
+from parlour.cgt.rulesets.clobber import clobber
+from parlour.cgt.rulesets.colourings import col, snort
+from parlour.cgt.rulesets.custom import Ruleset
+from parlour.cgt.rulesets.domineering import cram, domineering
+from parlour.cgt.rulesets.heaps import nim, octal, subtraction
+from parlour.cgt.rulesets.nim_sequences import nim_sequence
+from parlour.cgt.rulesets.toads import toads_and_frogs
 from parlour.cgt.thermographs import thermograph
 
 __all__ = [

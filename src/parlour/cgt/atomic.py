@@ -4,8 +4,7 @@ from math import floor
 from typing import Any
 
 from parlour.base.errors import InputError
-from parlour.cgt.birthdays import birthday
-from parlour.cgt.games import Game, as_game, followers, from_parts
+from parlour.cgt.games import Game, as_game, birthday, followers, from_parts
 from parlour.exact.digits import shortened
 
 

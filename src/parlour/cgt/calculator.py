@@ -11,10 +11,30 @@ from gmpy2 import mpq
 from parlour.base.errors import InputError, LimitError, ParlourError, pointing, suggest
 from parlour.base.progress import Progress
 from parlour.cgt.games import Game, from_parts
-from parlour.cgt.grammar import MOST_DIGITS, Step, parse
+from parlour.cgt.grammar import MOST_DIGITS, Instruction, parse
 from parlour.cgt.named_games import power_of_up, switch, tiny
+from parlour.cgt.rulesets.amazons import amazons
+from parlour.cgt.rulesets.clobber import clobber
+from parlour.cgt.rulesets.colourings import col, snort
+from parlour.cgt.rulesets.domineering import cram, domineering
+from parlour.cgt.rulesets.heaps import nim, octal, subtraction
+from parlour.cgt.rulesets.sums import Position
+from parlour.cgt.rulesets.toads import toads_and_frogs
 from parlour.exact.numbers import rational
 
+POSITIONS: dict[str, Callable[..., Position]] = {
+    "domineering": domineering,
+    "cram": cram,
+    "amazons": amazons,
+    "clobber": clobber,
+    "toads_and_frogs": toads_and_frogs,
+    "snort": snort,
+    "col": col,
+    "nim": nim,
+    "subtraction": subtraction,
+    "octal": octal,
+}
+"""The built-in rulesets, by the names that the calculator knows."""
 _RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -75,7 +95,7 @@ class Calculator:
             error.args = pointing(text, place, str(error)).args
             raise
 
-    def _do(self, step: Step, values: list[Any]) -> Any:
+    def _do(self, step: Instruction, values: list[Any]) -> Any:
         match step.action:
             case "constant":
                 return step.detail
@@ -131,8 +151,6 @@ class Calculator:
             return getattr(import_module(f"parlour.cgt.{module}"), name)(game, *amounts)
         if name == "CanonicalForm" and [type(value) for value in values] == [str]:  # as cgt-py prints a value
             return read_game(values[0])
-        from parlour.cgt.positions import POSITIONS
-
         if name not in POSITIONS:
             raise InputError(f"There is no function {name[:40]!r}.{suggest(name[:40], _function_names())}")
         return _position(name, POSITIONS[name], values)
@@ -195,8 +213,6 @@ def _position(name: str, build: Callable[..., Any], values: list[Any]) -> Any:
 
 
 def _function_names() -> list[str]:
-    from parlour.cgt.positions import POSITIONS
-
     return [*_QUESTIONS, *_OPERATORS, *POSITIONS, "Tiny", "Miny"]
 
 

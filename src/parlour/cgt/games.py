@@ -1,19 +1,20 @@
 """`Game`: a value in canonical form. Equal games are one object, which stands for a record in the store."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from weakref import WeakValueDictionary
 
+from gmpy2 import mpq
+
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError
 from parlour.base.status import Status
 from parlour.cgt.dyadics import number_options
 from parlour.cgt.store import TOO_DEEP, Store
-from parlour.cgt.transfer import Listing, listing, restored
 from parlour.exact.digits import shortened
 from parlour.exact.numbers import fraction, is_number, rational
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 _lock = threading.RLock()
 _store = Store()
 _alive: "WeakValueDictionary[int, Game]" = WeakValueDictionary()
+Listing = list[tuple[Any, ...]]
+"""Each record is (numerator, denominator, ups, star), or the places of earlier records as (left, right)."""
 
 
 class Parts(NamedTuple):
@@ -119,7 +122,7 @@ class Game(Displayed):
 
     @property
     def birthday(self) -> int:
-        from parlour.cgt.birthdays import birthday
+        from parlour.cgt.games import birthday
 
         return birthday(self)
 
@@ -299,3 +302,55 @@ def _in_order(names: list[int]) -> list[Game]:
 
 def _rank(game: Game) -> tuple[Any, ...]:
     return (0, *game.parts) if game.parts else (1, *game.stops, hash(game))
+
+
+def birthday(game: Any) -> int:
+    """The most moves, by either side in any order, that can be made in the canonical form."""
+    game = as_game(game)
+    for follower in followers(game, lambda g: "birthday" in g._notes or g.parts is not None):
+        if "birthday" in follower._notes:
+            continue
+        if parts := follower.parts:
+            follower._notes["birthday"] = _birthday_of_parts(parts)
+        else:
+            follower._notes["birthday"] = 1 + max(g._notes["birthday"] for g in follower.left + follower.right)
+    return game._notes["birthday"]  # type: ignore[no-any-return]
+
+
+def _birthday_of_parts(parts: Parts) -> int:
+    """The longest play spends the ups, then the nimber that is left, and then the number."""
+    size, ups = abs(parts.number), abs(parts.ups)
+    days = int(size) + (size.denominator.bit_length() if size.denominator > 1 else 0)
+    star = parts.star ^ ups % 2  # each up that is spent adds a star
+    return days + ups + (max(star, 1) if ups else star)  # ^* has * as an option, besides 0
+
+
+def listing(store: Store, names: Sequence[int]) -> tuple[Listing, list[int]]:
+    """Records for these games and their followers, and the place of each game among them."""
+    records: Listing = []
+    places: dict[int, int] = {}
+    waiting = list(names)
+    while waiting:
+        if (name := waiting.pop()) in places:
+            continue
+        if parts := store.parts(name):
+            records.append((int(parts[0].numerator), int(parts[0].denominator), *parts[1:]))
+        else:
+            sides = store.options(name, 0), store.options(name, 1)
+            if unlisted := [option for side in sides for option in side if option not in places]:
+                waiting += [name, *unlisted]
+                continue
+            records.append(tuple(tuple(places[option] for option in side) for side in sides))
+        places[name] = len(records) - 1
+    return records, [places[name] for name in names]
+
+
+def restored(store: Store, records: Listing) -> list[int]:
+    """The name of each record in this store."""
+    names: list[int] = []
+    for record in records:
+        if len(record) == 4:
+            names.append(store.from_parts(mpq(*record[:2]), *record[2:]))
+        else:
+            names.append(store.from_canonical(*([names[place] for place in side] for side in record)))
+    return names

@@ -5,13 +5,13 @@ Each rule is a generator that yields the rules it calls, which keeps deep nestin
 """
 
 import re
+import unicodedata
 from collections.abc import Generator
 from typing import Any, NamedTuple
 
 from parlour.base.errors import InputError, LimitError, pointing
-from parlour.cgt.pasting import rewritten
 from parlour.exact.numbers import Rational
-from parlour.exact.reading import NUMERAL, OVER, read_number
+from parlour.exact.reading import NUMERAL, OVER, TYPOGRAPHY, read_number
 
 DEEPEST = 5000
 MOST_DIGITS = 100_000
@@ -34,9 +34,38 @@ _PRODUCT = re.compile(rf"[/·]|{_TIMES.pattern}")
 _END_OF_OPTIONS = re.compile(r"[|})]|$")
 
 Rule = Generator["Rule", None, None]
+_SIGNS = {
+    "+-": r"± \pm",
+    "*": "\u2217 \\ast \\star",
+    "^": r"↑ \uparrow",
+    "v": r"↓ \downarrow",
+    "^^": r"⇑ \Uparrow",
+    "vv": r"⇓ \Downarrow",
+    "{": r"\{ \lbrace",
+    "}": r"\} \rbrace",
+    "|": "\u2223 \\mid \\vert",
+    "||": r"‖ ∥ \| \Vert \parallel",
+    "·": "\u00d7 \u22c5 \\cdot \\times",
+    "<=": r"≤ \le \leq",
+    ">=": r"≥ \ge \geq",
+    "!=": r"≠ \ne \neq",
+    "⧾": "+_ {+}_",
+    "⧿": "-_ {-}_ \u2212_",
+    "": r"$ \, \; \: \! \( \) \left \right \middle \big \Big \bigl \bigr \bigm \Bigl \Bigr \Bigm \quad",
+}
+_PLAIN = TYPOGRAPHY | {sign: plain for plain, signs in _SIGNS.items() for sign in signs.split()}
+_FOREIGN = re.compile(
+    r"""(?P<quoted>"[^"]*"|'[^']*')
+    | \\[dt]?frac\s*(?:\{(?P<top>[0-9]+)\}|(?P<a>[0-9]))\s*(?:\{(?P<bottom>[0-9]+)\}|(?P<b>[0-9]))
+    | \\mathrel\{(?P<bars>\|+)\}
+    | (?<!_)\{(?P<grouped>\\(?:ast|[uU]parrow|[dD]ownarrow))\}
+    | \^\{(?P<exponent>[0-9]+|\[[0-9]+\])\} | (?<=arrow)\^(?P<digit>[0-9]) | (?P<raised>[⁰¹²³⁴-⁹]+)
+    | (?P<command>\\[A-Za-z]+)\s* | \\. | \{[-+]\}_ | [-+\u2212]_ | [$] | [^\x00-\x7f]""",
+    re.VERBOSE,
+)
 
 
-class Step(NamedTuple):
+class Instruction(NamedTuple):
     """Take so many values off the stack, and put back what the action makes of them."""
 
     action: str
@@ -45,7 +74,7 @@ class Step(NamedTuple):
     place: int
 
 
-def parse(text: str) -> list[Step]:
+def parse(text: str) -> list[Instruction]:
     reader = _Reader(text)
     rules = [reader.line()]
     while rules:
@@ -59,7 +88,7 @@ def parse(text: str) -> list[Step]:
 class _Reader:
     def __init__(self, text: str) -> None:
         self.original, (self.text, self.origins) = text, rewritten(text)
-        self.steps: list[Step] = []
+        self.steps: list[Instruction] = []
         self.at = self.depth = 0
         self.skip(0)
 
@@ -80,7 +109,7 @@ class _Reader:
         return found
 
     def emit(self, place: int, action: str, detail: Any = None, taken: int = 0) -> None:
-        self.steps.append(Step(action, detail, taken, self.origins[place]))
+        self.steps.append(Instruction(action, detail, taken, self.origins[place]))
 
     def mistake(self, problem: str, place: int | None = None) -> InputError:
         return pointing(self.original, self.origins[self.at if place is None else place], problem)
@@ -251,3 +280,31 @@ class _Reader:
             return read_number(" ".join(text.split()))
         except InputError as error:
             raise self.mistake(str(error), place) from None
+
+
+def rewritten(text: str) -> tuple[str, list[int]]:
+    """The rewritten text, and where each of its characters came from. A last entry stands for the end."""
+    pieces: list[str] = []
+    origins: list[int] = []
+    done = 0
+    for match in _FOREIGN.finditer(text):
+        sign = _sign(match)
+        pieces += text[done : match.start()], sign
+        origins += *range(done, match.start()), *[match.start()] * len(sign)
+        done = match.end()
+    return "".join(pieces) + text[done:], [*origins, *range(done, len(text)), len(text.rstrip())]
+
+
+def _sign(match: re.Match[str]) -> str:
+    if top := match["top"] or match["a"]:
+        return f" {top}{OVER}{match['bottom'] or match['b']}"
+    if exponent := match["exponent"] or match["digit"] or match["raised"]:
+        return exponent if "[" in exponent else f"<{unicodedata.normalize('NFKC', exponent)}>"
+    sign = match["grouped"] or match["command"] or match["bars"] or match[0]
+    if sign in _PLAIN:
+        return _PLAIN[sign]
+    if sign.startswith("\\") and sign != "\\ ":
+        raise pointing(match.string, match.start(), f"The LaTeX command {sign[:20]} is not part of the notation.")
+    if len(sign) == 1 and OVER in (spelled := unicodedata.normalize("NFKC", sign))[1:]:
+        return " " + spelled
+    return sign.removeprefix("\\")

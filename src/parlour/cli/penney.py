@@ -20,8 +20,8 @@ from parlour.cli.options import (
 from parlour.exact.functions import symbol
 from parlour.penney import card_table, cards, first, race, reply, roulette, score, table
 from parlour.penney.patterns import Odds, read_odds, read_patterns
-from parlour.penney.roulette_wheels import GREENS, WHEELS, wheel_odds
-from parlour.penney.trick_decks import STANDARD_DECK
+from parlour.penney.races import GREENS, WHEELS, wheel_odds
+from parlour.penney.tricks import STANDARD_DECK
 from parlour.show.penney import Roulette
 from parlour.show.pictures import draw
 

@@ -3,9 +3,21 @@
 from parlour.exact.functions import symbol
 from parlour.hats.bounds import bound
 from parlour.hats.calculator import evaluate
-from parlour.hats.families import carter, lowest_black, lowest_white, reyes, top
-from parlour.hats.limits import limit
-from parlour.hats.operations import double_reset, dshift, embed, left_reset, lshift, right_reset, rshift
+from parlour.hats.operations import (
+    carter,
+    double_reset,
+    dshift,
+    embed,
+    left_reset,
+    limit,
+    lowest_black,
+    lowest_white,
+    lshift,
+    reyes,
+    right_reset,
+    rshift,
+    top,
+)
 from parlour.hats.proofs import prove
 from parlour.hats.searches import search
 from parlour.hats.shared import optimal_shared

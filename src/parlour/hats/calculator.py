@@ -1,24 +1,72 @@
-"""Evaluating expressions of strategies and numbers."""
+"""The calculator: its syntax, and the evaluation of expressions of strategies and numbers."""
 
 import inspect
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import cache
 from typing import Any, NamedTuple
 
 from parlour.base.errors import InputError, LimitError, ParlourError, pointing, suggest
 from parlour.exact.functions import RationalFunction, symbol
 from parlour.exact.numbers import fraction, int_if_whole
-from parlour.exact.reading import plain, read_number
-from parlour.hats import families, operations
-from parlour.hats.grammar import parse
-from parlour.hats.limits import RESETS, limit
-from parlour.hats.notation import read_table
+from parlour.exact.reading import NUMERAL, plain, read_number
+from parlour.hats import operations
+from parlour.hats.operations import RESETS, limit
 from parlour.hats.rates import FAIR, chance_of_white
-from parlour.hats.strategies import Strategy, strategy
+from parlour.hats.strategies import Strategy, read_table, strategy
 from parlour.rules.brief import brief
 
+_GRAMMAR = r"""
+?start: test | NAME "=" test -> assign
+?test: chain | chain "==" chain -> equal | chain "!=" chain -> unequal
+?chain: sum | lefts | rights
+lefts: (lefts | sum) _LEFT sum
+rights: (rights | sum) _RIGHT sum
+?sum: product | sum "+" product -> add | sum "-" product -> subtract
+?product: prefixed | product "*" prefixed -> multiply | product ("/" | "\u2044") prefixed -> divide
+?prefixed: power | "-" prefixed -> negate | "↑" prefixed -> lshift
+?power: suffixed | suffixed ("**" | "^") prefixed
+?suffixed: atom | suffixed "↑" -> rshift | suffixed "⇑" -> dshift
+    | suffixed "(" (argument ("," argument)*)? ")" -> call
+?argument: test | NAME "=" test -> keyword
+?atom: NUMBER -> number | NAME -> name | TABLE -> table | "(" test ")"
+
+_LEFT.2: "->" | "→"
+_RIGHT: "<-" | "←"
+TABLE.2: /\[[^\[\]]*\]?/ | /\([-\s0-9]+,[-\s0-9,]*\)/
+NAME: /[^\W\d]\w*/
+%ignore /\s+/
+%ignore /#.*/
+"""
+_NUMBER = "NUMBER.2: /0b[01]+|" + NUMERAL.replace("/", r"\/") + "/"
 MAX_BITS = 2_000_000
+
+
+@cache
+def _parser() -> Any:
+    from lark import Lark
+
+    return Lark(_GRAMMAR + _NUMBER, parser="lalr", propagate_positions=True)
+
+
+def parse(text: str) -> Any:
+    """The expression as a lark tree."""
+    from lark import UnexpectedCharacters, UnexpectedToken
+
+    try:
+        return _parser().parse(text)
+    except UnexpectedCharacters as error:
+        raise pointing(text, error.pos_in_stream or 0, f"Did not expect {error.char!r}.") from None
+    except UnexpectedToken as error:
+        token = error.token
+        if token.type == "$END":
+            missing = "a closing )" if text.count("(") > text.count(")") else "a strategy or a number"
+            raise pointing(text, len(text.rstrip()), f"Expected {missing}.") from None
+        problem = f"Did not expect {token[:20]!r}."
+        if token.type in ("_LEFT", "_RIGHT") and "NAME" not in error.expected:
+            problem = "A chain with both arrows needs parentheses."
+        raise pointing(text, token.start_pos, problem) from None
 
 
 def _rate(s: Any, partner: Any = None, p: Any = FAIR) -> Any:
@@ -51,11 +99,11 @@ def _whole_if_so(number: Any) -> Any:
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "T": families.top,
-    "W": families.lowest_white,
-    "B": families.lowest_black,
-    "C": families.carter,
-    "R": families.reyes,
+    "T": operations.top,
+    "W": operations.lowest_white,
+    "B": operations.lowest_black,
+    "C": operations.carter,
+    "R": operations.reyes,
     "embed": operations.embed,
     "LR": operations.left_reset,
     "RR": operations.right_reset,

@@ -4,6 +4,7 @@ The diagram of a family grows only in step with its height. Strategies with the 
 """
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from parlour.base.errors import LimitError
@@ -12,7 +13,7 @@ from parlour.hats.shapes import Constant, Shape, Stack
 MAX_NODES = 3_000_000
 
 
-class Node(NamedTuple):
+class DiagramNode(NamedTuple):
     """Look at a hat, and go to the node for its colour. A leaf's `hat` is the height, and both ways hold its answer."""
 
     hat: int
@@ -20,14 +21,14 @@ class Node(NamedTuple):
     white: int
 
 
-Diagram: TypeAlias = tuple[Node, ...]
+Diagram: TypeAlias = tuple[DiagramNode, ...]
 """Sorted by hat: the root is first and the leaves are last."""
 
 _Task: TypeAlias = tuple[Shape, int, int, int]
 """A shape, its first hat, and the nodes that its all-black and all-white towers must lead to."""
 
 
-class _Builder:
+class _DiagramBuilder:
     def __init__(self, height: int) -> None:
         self.height = height
         self.numbers: dict[tuple[int, int, int], int] = {}
@@ -75,7 +76,7 @@ class _Builder:
 
 
 def diagram_of(shape: Shape) -> Diagram:
-    builder = _Builder(shape.height)
+    builder = _DiagramBuilder(shape.height)
     root = builder.build(shape)
     nodes = list(builder.numbers)
     # Number the nodes hat by hat in the order they are met, which does not depend on how they were built.
@@ -87,7 +88,7 @@ def diagram_of(shape: Shape) -> Diagram:
     order = [number for hat in sorted(met) for number in met[hat]]
     place = {number: index for index, number in enumerate(order)}
     return tuple(
-        Node(hat, black, white) if hat == shape.height else Node(hat, place[black], place[white])
+        DiagramNode(hat, black, white) if hat == shape.height else DiagramNode(hat, place[black], place[white])
         for hat, black, white in map(nodes.__getitem__, order)
     )
 
@@ -99,3 +100,52 @@ def expand(diagram: Diagram) -> tuple[int, ...]:
         blacks = [diagram[node.black] if node.hat == hat else node for node in row]
         row = blacks + [diagram[node.white] if node.hat == hat else node for node in row]
     return tuple(leaf.black for leaf in row)
+
+
+def equivalent(one: Diagram, other: Diagram) -> bool:
+    """Whether two shared strategies win on the same pairs of towers.
+
+    Suppose s wins on (t, u) and s' loses. As the game is symmetric, say that s' fails on seeing t. Then s(t) = j and
+    s'(t) = k differ, u has hat j white and hat k black or missing, and t has hat s(u) white. So for each (j, k) it is
+    enough to compare two sets: the hats that are white in some such t, and the answers of s to some such u.
+    """
+    cleared: defaultdict[tuple[int, int], int] = defaultdict(int)
+    for j, k, whites in _disagreements(one, other):
+        new = whites & ~cleared[j, k]
+        if _wins_alone(one, j, k, new) or _wins_alone(other, k, j, new):
+            return False
+        cleared[j, k] |= new
+    return True
+
+
+def _disagreements(one: Diagram, other: Diagram) -> Iterator[tuple[int, int, int]]:
+    """Unequal answers as they are found, each with a mask of hats that are white in some tower that gets them."""
+    height = one[-1].hat
+    # A pair of nodes waits at its lower hat, with the hats that are black on every way to it.
+    waiting: defaultdict[int, dict[tuple[int, int], int]] = defaultdict(dict)
+    waiting[min(one[0].hat, other[0].hat)][0, 0] = 0
+    for hat in range(height):
+        for (x, y), blacks in waiting.pop(hat, {}).items():
+            ways = zip(one[x][1:] if one[x].hat == hat else (x, x), other[y][1:] if other[y].hat == hat else (y, y))
+            for (a, b), mask in zip(ways, (blacks | 1 << hat, blacks)):
+                pairs = waiting[min(one[a].hat, other[b].hat)]
+                pairs[a, b] = pairs.get((a, b), mask) & mask
+        for (x, y), blacks in waiting.pop(height, {}).items():
+            if one[x].black != other[y].black:
+                yield one[x].black, other[y].black, (1 << height) - 1 - blacks
+
+
+def _wins_alone(diagram: Diagram, white_hat: int, black_hat: int, wanted: int) -> bool:
+    """Whether some tower with these two colours gets an answer in the mask `wanted`."""
+    height = diagram[-1].hat
+    if not (wanted and 0 <= white_hat < height):
+        return False
+    reached = {0}
+    for index, (hat, black, white) in enumerate(diagram):
+        if index not in reached:
+            continue
+        if hat < height:
+            reached.update((white,) if hat == white_hat else (black,) if hat == black_hat else (black, white))
+        elif 0 <= black < height and wanted >> black & 1:
+            return True
+    return False

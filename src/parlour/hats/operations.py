@@ -1,8 +1,22 @@
-"""Building taller strategies from shorter ones. The operations are from Frédéric Ruget's articles on the game."""
+"""Building taller strategies from shorter ones: the operations, the five families, and the limits of endless resets.
+
+The operations are from Frédéric Ruget's articles on the game.
+"""
+
+from typing import Any
 
 from parlour.base.arguments import whole
-from parlour.hats.shapes import Constant, Formula, Shape, Stack, Table
+from parlour.base.errors import InputError, LimitError
+from parlour.exact.functions import RationalFunction
+from parlour.exact.numbers import fraction
+from parlour.hats.rates import FAIR, chance_of_white
+from parlour.hats.shapes import Constant, HitsFormula, Lookup, Shape, Stack
 from parlour.hats.strategies import Strategy, checked_height, composed, strategy
+from parlour.rules.brief import brief
+
+_NONE = Strategy([-1])
+_FIRST = Strategy([0, 0])
+MAX_OVERSHOOT = 1_000
 
 
 def embed(s: Strategy, height: int) -> Strategy:
@@ -12,7 +26,7 @@ def embed(s: Strategy, height: int) -> Strategy:
         return s
     black, white = (Constant(added, answer) for answer in _kept(s))
     return composed(
-        Stack(s._shape, black, white, Formula()) if s.height else black, "embed(", s, f", {s.height + added})"
+        Stack(s._shape, black, white, HitsFormula()) if s.height else black, "embed(", s, f", {s.height + added})"
     )
 
 
@@ -29,6 +43,9 @@ def right_reset(a: Strategy, b: Strategy) -> Strategy:
 def double_reset(a: Strategy, b: Strategy) -> Strategy:
     """Play a, but if its hats are all one colour play b on the hats above."""
     return _reset("DR", a, b, on_black=True, on_white=True)
+
+
+RESETS = {"left": left_reset, "right": right_reset, "double": double_reset}
 
 
 def lshift(s: Strategy) -> Strategy:
@@ -61,12 +78,94 @@ def _reset(name: str, a: Strategy, b: Strategy, on_black: bool, on_white: bool) 
         return b
     black: Shape = tail if on_black else Constant(b.height, kept_black)
     white: Shape = tail if on_white else Constant(b.height, kept_white)
-    formula = Formula(per_pair=-1, doublings=2, tail=tail) if on_black and on_white else Formula(tail=tail)
+    formula = HitsFormula(per_pair=-1, doublings=2, tail=tail) if on_black and on_white else HitsFormula(tail=tail)
     return composed(Stack(a._shape, black, white, formula), f"{name}(", a, ", ", b, ")")
 
 
 def _shift(
     name: str, s: Strategy, black: tuple[int, ...], white: tuple[int, ...], at_height_0: tuple[int, ...], bonus: int
 ) -> Strategy:
-    shape = Stack(s._shape, Table(black), Table(white), Formula(bonus=bonus)) if s.height else Table(at_height_0)
+    shape = Stack(s._shape, Lookup(black), Lookup(white), HitsFormula(bonus=bonus)) if s.height else Lookup(at_height_0)
     return composed(shape, f"{name}(", s, ")")
+
+
+def top(n: int) -> Strategy:
+    """T(n): always name the top hat."""
+    n = _size(n, "T", least=0)
+    return composed(Constant(n, n - 1), f"T({n})") if n else _NONE
+
+
+def lowest_white(n: int) -> Strategy:
+    """W(n): name the position of the lowest white hat in sight."""
+    n = _size(n, "W", least=0)
+    s = _FIRST  # this is [-1] -> [00]
+    for _ in range(n - 1):
+        s = left_reset(_FIRST, s)
+    return composed(s._shape, f"W({n})") if n else _NONE
+
+
+def lowest_black(n: int) -> Strategy:
+    """B(n): name the position of the lowest black hat in sight."""
+    n = _size(n, "B", least=0)
+    s = _FIRST  # this is [00] <- [-1]
+    for _ in range(n - 1):
+        s = right_reset(_FIRST, s)
+    return composed(s._shape, f"B({n})") if n else _NONE
+
+
+def carter(n: int) -> Strategy:
+    """C(n): double shifts from [00], and one right shift for an even height."""
+    n = _size(n, "C", least=1)
+    s = _FIRST
+    for _ in range((n - 1) // 2):
+        s = dshift(s)
+    return composed((s if n % 2 else rshift(s))._shape, f"C({n})")
+
+
+def reyes(n: int) -> Strategy:
+    """R(n), of height 3n: play C(3) on the lowest block of three hats that is not all one colour."""
+    n = _size(n, "R", least=1, hats=3)
+    s = block = Strategy(carter(3).choices)
+    for _ in range(n - 1):
+        s = double_reset(block, s)
+    return composed(s._shape, f"R({n})")
+
+
+def _size(n: int, family: str, least: int, hats: int = 1) -> int:
+    n = whole(n, f"The n of {family}(n)", least)
+    checked_height(n * hats)
+    return n
+
+
+def limit(s: Strategy, reset: str, p: Any = FAIR) -> Any:
+    """The limit of the rates of s, reset(s, s), reset(s, reset(s, s)), ..., for a left, right or double reset.
+
+    Each copy is reached r times as often as the one below. So the rate of k copies is a double geometric sum,
+    L + A r^k + B r^2k, as soon as no answer reaches from one end to the other. Three such rates give L.
+    """
+    if not isinstance(reset, str) or reset not in RESETS:
+        raise InputError(f"The reset must be left, right or double, not {brief(reset)}.")
+    if not strategy(s).height:
+        raise InputError("A strategy of height 0 cannot reset into itself, because it would never grow.")
+    p = p if isinstance(p, RationalFunction) else fraction(chance_of_white(p))
+    copies = [s]
+    for _ in range(4 * _overshoot(s) + 2):
+        copies.append(RESETS[reset](s, copies[-1]))
+    try:
+        third, second, first = (stack.rate(p=p) for stack in copies[:-4:-1])
+    except LimitError as error:
+        raise LimitError(f"This limit is found from the rate of {len(copies):,} copies. {error}") from None
+    r = (reset != "right") * (1 - p) ** s.height + (reset != "left") * p**s.height
+    if r == 1:  # only the top copy is ever played
+        return third
+    return (third - (r + r**2) * second + r**3 * first) / ((1 - r) * (1 - r**2))
+
+
+def _overshoot(s: Strategy) -> int:
+    """How many copies away from its own an answer can land."""
+    if s._shape.inside:
+        return 0
+    copies = max(abs(node.black // s.height) for node in s._diagram if node.hat == s.height)
+    if copies > MAX_OVERSHOOT:
+        raise LimitError(f"For a limit, answers must be within {MAX_OVERSHOOT:,} times the height of the tower.")
+    return copies

@@ -1,10 +1,11 @@
 """The most hits of any pair of strategies, proved by a complete search. docs/hat-proof.md has the argument."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import count
+from functools import cache
+from itertools import accumulate, count, permutations
 from typing import NamedTuple
 
 from parlour.base.arguments import whole
@@ -14,7 +15,6 @@ from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
 from parlour.hats import checker
 from parlour.hats.dolls import Doll
-from parlour.hats.pairs import blocks, lossless_hits, symmetries, table
 from parlour.hats.searches import search
 from parlour.hats.strategies import Strategy
 from parlour.parallel.workers import Finished, Threads, Workers
@@ -24,6 +24,11 @@ PARTS = 61
 """A prime, so that the hash which deals out the branches spreads them evenly."""
 Found = tuple[int, list[int] | None, int]
 """The least loss under the ceiling, its answers or None if there is none, and the nodes searched."""
+Image = bytes
+"""For each slot, the slot whose answer it takes. Pair k has slot 2k for its first tower and 2k + 1 for the opposite."""
+DEEPEST_SYMMETRY = 12
+"""Past so many pairs, testing symmetries costs more than it saves."""
+_SWAP = bytes(slot ^ 1 for slot in range(256))
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,7 +58,7 @@ class Proof(Displayed):
         return f"Proof(height={self.height}, hits={self.hits}{bound}, status={self.status!r})"
 
 
-class Piece(NamedTuple):
+class Subtree(NamedTuple):
     """One part of the search for answers to `towers` that lose less than `below`. It needs nothing else to run."""
 
     height: int
@@ -64,7 +69,7 @@ class Piece(NamedTuple):
     parts: int
 
 
-def search_piece(piece: Piece) -> Found:
+def search_piece(piece: Subtree) -> Found:
     height, towers, floors, below, part, parts = piece  # lists, if it has been through JSON
     doll = Doll(height, tuple(towers), tuple(floors), symmetries(height, tuple(towers)))
     answers = doll.search(below, part, parts)
@@ -111,7 +116,7 @@ class Prover:
         symmetries(self.height, towers)  # once, and not in every thread
         best, done = None, 0
         while done < parts:
-            pieces = [Piece(self.height, towers, floors, below, part, parts) for part in range(done, parts)]
+            pieces = [Subtree(self.height, towers, floors, below, part, parts) for part in range(done, parts)]
             with closing(workers.map(search_piece, pieces)) as finished:
                 for loss, answers, nodes in _in_order(finished, done):
                     self.nodes, done = self.nodes + nodes, done + 1
@@ -122,7 +127,7 @@ class Prover:
         return best
 
 
-def _in_order(finished: Finished[Piece, Found], first: int) -> Iterator[Found]:
+def _in_order(finished: Finished[Subtree, Found], first: int) -> Iterator[Found]:
     early: dict[int, Found] = {}
     for part in count(first):
         while part not in early:
@@ -178,3 +183,64 @@ def _counted(one: Strategy, other: Strategy) -> int:
 
 def _fault(witness: str, hits: int) -> UnsolvedError:
     return UnsolvedError(f"The search and {witness} disagree about {hits} hits. This is a fault in Parlour.")
+
+
+def lossless_hits(height: int) -> int:
+    """The hits of a strategy with no loss."""
+    towers = 1 << height
+    return towers // 2 + (towers // 2 - 1) * 3 * towers // 4
+
+
+def blocks(height: int) -> list[tuple[int, ...]]:
+    """Every pair but the one-colour towers, by its lighter tower: those of even weight, then those of odd.
+
+    Any order is sound. This one is fast: it puts first what lies within one half of the hats, where loss comes early.
+    """
+    white, half = (1 << height) - 1, height // 2
+    lighter = [min(tower, tower ^ white, key=int.bit_count) for tower in range(1, 1 << height - 1)]
+
+    def rank(tower: int) -> tuple[int, ...]:
+        hats = [hat for hat in range(height) if tower >> hat & 1]
+        straddles = hats[0] < half <= hats[-1]
+        return len(hats), straddles, straddles and (hats[-1] - hats[0]) % half, tower
+
+    both = [tuple(sorted((t for t in lighter if t.bit_count() % 2 == parity), key=rank)) for parity in (0, 1)]
+    return [block for block in both if block]
+
+
+def slots(height: int, towers: Sequence[int]) -> list[int]:
+    return [side for tower in towers for side in (tower, tower ^ (1 << height) - 1)]
+
+
+def table(height: int, towers: Sequence[int], answers: Sequence[int]) -> list[int]:
+    """The strategy with these answers, and 0 for the one-colour towers."""
+    answer = dict(zip(slots(height, towers), answers))
+    return [answer.get(tower, 0) for tower in range(1 << height)]
+
+
+@cache
+def symmetries(height: int, towers: tuple[int, ...]) -> list[list[Image]]:
+    """For each d, how the hat permutations and colour swap that keep both `towers` and `towers[:d]` move the slots."""
+    sides = bytes(slots(height, towers))
+    slot = bytes(sides.find(tower) % 256 for tower in range(256))
+    images: list[set[Image]] = [set() for _ in range(len(towers) + 1)]
+    for moved in _hat_permutations(height):
+        image = sides.translate(moved).translate(slot)
+        if 255 in image:
+            continue
+        for depth, highest in enumerate(accumulate(image[: 2 * DEEPEST_SYMMETRY : 2], max), 1):
+            if highest < 2 * depth:
+                images[depth] |= {image[: 2 * depth], image[: 2 * depth].translate(_SWAP)}
+    return [sorted(row)[1:] for row in images]  # the first is the identity
+
+
+@cache
+def _hat_permutations(height: int) -> list[bytes]:
+    """Where each permutation of the hats sends each tower."""
+    tables = []
+    for order in permutations(range(height)):
+        moved = [0]
+        for hat in order:
+            moved += [tower | 1 << hat for tower in moved]
+        tables.append(bytes(moved).ljust(256))
+    return tables

@@ -9,7 +9,7 @@ from gmpy2 import mpz
 from parlour.base.errors import InputError
 from parlour.exact.digits import shortened
 from parlour.exact.numbers import Rational, is_number, rational
-from parlour.hats.shapes import Constant, Shape, Table
+from parlour.hats.shapes import Constant, Lookup, Shape
 from parlour.rules.brief import brief
 
 FAIR = Fraction(1, 2)
@@ -59,7 +59,7 @@ def formula_hits(whole: Shape) -> int:
         shape, doublings = waiting.pop()
         if isinstance(shape, Constant):
             hits += mpz(1) << 2 * shape.height - 2 + doublings
-        elif isinstance(shape, Table):
+        elif isinstance(shape, Lookup):
             if shape not in counted:
                 counted[shape] = table_wins(shape.choices, shape.choices)
             hits += mpz(counted[shape]) << doublings

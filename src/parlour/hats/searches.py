@@ -1,9 +1,12 @@
 """The best strategies that a seeded local search finds. The kernel proposes, and the rate is counted here."""
 
 from array import array
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import comb
+from numbers import Integral
 from random import Random
 
 from parlour.base.arguments import whole
@@ -14,13 +17,44 @@ from parlour.base.status import Status
 from parlour.exact.numbers import Rational, fraction
 from parlour.hats.rates import FAIR, chance_of_white
 from parlour.hats.search_kernel import Climber, PairClimber, TeamClimber
-from parlour.hats.search_teams import TeamStrategy, wins
 from parlour.hats.strategies import Strategy
 from parlour.rules.brief import brief
 
 MAX_HATS = 16
 """The most hats in one tower of a pair, or in all the towers of a larger team."""
 MAX_RESTARTS = 10**9
+
+
+@dataclass(frozen=True)
+class TeamStrategy:
+    """One player's answers. The index of `choices` is the other towers in seat order, the next player's lowest."""
+
+    height: int
+    players: int
+    choices: tuple[int, ...] = field(repr=False)
+
+    def __call__(self, *towers: int) -> int:
+        """The answer to the other players' towers, from the next seat round."""
+        seen, size = self.players - 1, 1 << self.height
+        if len(towers) != seen or not all(isinstance(tower, Integral) and 0 <= int(tower) < size for tower in towers):
+            raise InputError(f"This strategy takes {seen} towers, each a whole number from 0 to {size - 1}.")
+        return self.choices[sum(int(tower) << self.height * seat for seat, tower in enumerate(towers))]
+
+    def __str__(self) -> str:
+        return f"[{''.join(map(str, self.choices))}]"
+
+
+def wins(team: Sequence[TeamStrategy]) -> Counter[int]:
+    """How many deals of towers the team wins, by their number of white hats."""
+    height = team[0].height
+    if not height:
+        return Counter()
+    own, last = (1 << height) - 1, height * (len(team) - 1)
+    deals: Sequence[int] = range(1 << height * len(team))
+    for player in team:  # keep the deals that this player gets right, and rotate them for the next
+        table = player.choices
+        deals = [deal >> height | (deal & own) << last for deal in deals if deal >> table[deal >> height] & 1]
+    return Counter(deal.bit_count() for deal in deals)
 
 
 @dataclass(frozen=True, repr=False)

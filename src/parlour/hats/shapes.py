@@ -7,7 +7,7 @@ known to stay `inside` its tower.
 from typing import NamedTuple, TypeAlias
 
 
-class Table:
+class Lookup:
     """An answer for each tower."""
 
     def __init__(self, choices: tuple[int, ...]) -> None:
@@ -26,7 +26,7 @@ class Constant:
         self.inside = 0 <= answer < height
 
 
-class Formula(NamedTuple):
+class HitsFormula(NamedTuple):
     """With n hats above `low`, the hits are 4^n (hits of low + per_pair) + bonus + 2^doublings (hits of tail)."""
 
     per_pair: int = 0
@@ -41,14 +41,14 @@ class Stack:
     `low` has at least one hat. The two upper shapes are equally tall, and count positions from their own first hat.
     """
 
-    def __init__(self, low: "Shape", black: "Shape", white: "Shape", formula: Formula) -> None:
+    def __init__(self, low: "Shape", black: "Shape", white: "Shape", formula: HitsFormula) -> None:
         self.low, self.black, self.white, self.formula = low, black, white, formula
         self.height: int = low.height + black.height
         self.ends: tuple[int, int] = low.height + black.ends[0], low.height + white.ends[1]
         self.inside: bool = low.inside and (formula.tail is None or formula.tail.inside)
 
 
-Shape: TypeAlias = Table | Constant | Stack
+Shape: TypeAlias = Lookup | Constant | Stack
 
 
 def answer_for(shape: Shape, tower: int) -> int:
@@ -60,4 +60,4 @@ def answer_for(shape: Shape, tower: int) -> int:
             shape, tower, below = shape.white if low else shape.black, tower >> hats, below + hats
         else:
             shape, tower = shape.low, low
-    return below + (shape.choices[tower] if isinstance(shape, Table) else shape.ends[0])
+    return below + (shape.choices[tower] if isinstance(shape, Lookup) else shape.ends[0])

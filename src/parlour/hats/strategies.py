@@ -1,6 +1,7 @@
 """A strategy names a position for each tower that the player may see."""
 
 import operator
+import re
 from collections.abc import Iterable, Mapping, Set
 from fractions import Fraction
 from functools import cached_property
@@ -11,17 +12,15 @@ from gmpy2 import mpq, mpz
 
 from parlour.base.arguments import whole
 from parlour.base.display import Displayed
-from parlour.base.errors import InputError, LimitError
+from parlour.base.errors import InputError, LimitError, pointing
 from parlour.base.progress import Progress, silent
 from parlour.exact.functions import RationalFunction, polynomial
 from parlour.exact.numbers import fraction
 from parlour.exact.reading import plain
-from parlour.hats.diagrams import Diagram, diagram_of, expand
-from parlour.hats.equivalence import equivalent
+from parlour.hats.diagrams import Diagram, diagram_of, equivalent, expand
 from parlour.hats.influence import diagram_rate
-from parlour.hats.notation import POSITION_DIGITS, read_table, table_text, wrong_length
 from parlour.hats.rates import FAIR, best_choices, chance_of_white, formula_hits, table_wins
-from parlour.hats.shapes import Shape, Table, answer_for
+from parlour.hats.shapes import Lookup, Shape, answer_for
 from parlour.rules.brief import brief
 
 MAX_HEIGHT = 200_000
@@ -31,6 +30,9 @@ MAX_COUNTING = 10**9
 """The most that height^2 times the bits of p's denominator may be where no formula holds. Memory grows as that."""
 
 Words: TypeAlias = "tuple[str | Strategy, ...]"
+POSITION_DIGITS = 18
+_DASH = r"[-\u2010-\u2015]"
+_POSITION = re.compile(rf"\s*({_DASH}?)([0-9]{{1,{POSITION_DIGITS}}})\s*")
 
 
 class Strategy(Displayed):
@@ -47,7 +49,7 @@ class Strategy(Displayed):
         if isinstance(choices, str):
             text = plain(choices)
             choices = read_table(text, len(text) - len(text.lstrip()), len(text.rstrip()))
-        vars(self).update(_shape=Table(_checked_table(choices)), _words=())
+        vars(self).update(_shape=Lookup(_checked_table(choices)), _words=())
 
     @property
     def height(self) -> int:
@@ -56,7 +58,7 @@ class Strategy(Displayed):
     @cached_property
     def choices(self) -> tuple[int, ...]:
         """The answer for every tower."""
-        if isinstance(self._shape, Table):
+        if isinstance(self._shape, Lookup):
             return self._shape.choices
         if self.height > MAX_TABLE_HEIGHT:
             raise LimitError(f"A table can be expanded up to height {MAX_TABLE_HEIGHT}, not {self.height:,}.")
@@ -103,7 +105,7 @@ class Strategy(Displayed):
         return fraction(mpq(self._count(other, p, progress)))
 
     def _count(self, other: "Strategy", p: Any, progress: Progress) -> Any:
-        if isinstance(self._shape, Table) or isinstance(other._shape, Table):
+        if isinstance(self._shape, Lookup) or isinstance(other._shape, Lookup):
             return table_wins(self.choices, other.choices, p, 1 - p)
         return diagram_rate(self._diagram, other._diagram, p, progress)
 
@@ -197,3 +199,54 @@ def _checked_table(choices: Iterable[int]) -> tuple[int, ...]:
     if max(max(table), -min(table)) >= 10**POSITION_DIGITS:
         raise LimitError(f"A position can have at most {POSITION_DIGITS} digits.")
     return table
+
+
+def wrong_length(length: int) -> str | None:
+    """What to say of a table whose length is no power of two."""
+    if length.bit_count() == 1:
+        return None
+    if not length:
+        return "This table is empty. The strategy of height 0 is [-1]."
+    above = length.bit_length()
+    near, far = (above, above - 1) if 4 * length >= 3 << above else (above - 1, above)
+    return (
+        f"This table has {length} positions, which is no power of two: "
+        f"expected {1 << near} for height {near} (or {1 << far} for height {far})."
+    )
+
+
+def read_table(text: str, start: int, end: int) -> tuple[int, ...]:
+    """The table written in text[start:end]. An error points into the whole text."""
+    closer = {"[": "]", "(": ")"}.get(text[start : start + 1])
+    if closer is None:
+        raise pointing(text, start, "Expected a table, such as [0100] or (0,1,0,0).")
+    if text[end - 1] != closer:
+        raise pointing(text, end, f"Expected {closer} to close the table.")
+    body = text[start + 1 : end - 1]
+    listed = closer == ")" or "," in body or re.fullmatch(rf"\s*{_DASH}1\s*", body)
+    choices = (_read_list if listed else _read_digits)(text, start + 1, body)
+    if problem := wrong_length(len(choices)):
+        raise pointing(text, start, problem)
+    return choices
+
+
+def _read_digits(text: str, place: int, body: str) -> tuple[int, ...]:
+    if stray := re.search(rf"(?!{_DASH})[^\s0-9]", body):
+        raise pointing(text, place + stray.start(), f"Expected a digit, not {stray[0]!r}.")
+    return tuple(map(int, re.sub("[^0-9]", "", body)))
+
+
+def _read_list(text: str, place: int, body: str) -> tuple[int, ...]:
+    choices = []
+    for item in body.rstrip().removesuffix(",").split(","):
+        if not (found := _POSITION.fullmatch(item)):
+            raise pointing(text, place, f"Expected a position: a whole number of at most {POSITION_DIGITS} digits.")
+        choices.append(-int(found[2]) if found[1] else int(found[2]))
+        place += len(item) + 1
+    return tuple(choices)
+
+
+def table_text(choices: tuple[int, ...]) -> str:
+    if choices == (-1,) or 0 <= min(choices) <= max(choices) <= 9:
+        return f"[{''.join(map(str, choices))}]"
+    return str(choices).replace(" ", "")

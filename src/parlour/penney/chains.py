@@ -10,11 +10,10 @@ from parlour.exact.linear import Row
 from parlour.exact.markov import ChainSystem
 from parlour.exact.numbers import ONE, ZERO
 from parlour.penney.overlaps import Ending
-from parlour.penney.patterns import MOST_SYMBOLS, Odds, automaton
-from parlour.penney.weights import Chance
+from parlour.penney.patterns import MOST_SYMBOLS, Chance, Odds, automaton
 
 
-class Step(NamedTuple):
+class Draw(NamedTuple):
     symbol: str
     chance: Chance
     target: int
@@ -23,7 +22,7 @@ class Step(NamedTuple):
 class Chain(NamedTuple):
     """States are numbered breadth first from 0. One where patterns end has no steps."""
 
-    steps: list[list[Step]]
+    steps: list[list[Draw]]
     ends: list[tuple[int, ...]]
 
 
@@ -40,7 +39,7 @@ def explore(
                 if (target := after(state, face)) not in numbers:
                     numbers[target] = len(queue)
                     queue.append(target)
-                chain.steps[-1].append(Step(die.symbols[face], chance, numbers[target]))
+                chain.steps[-1].append(Draw(die.symbols[face], chance, numbers[target]))
         if len(queue) > most_states:
             raise LimitError(f"Matching these patterns takes over {most_states:,} states. Use shorter or fewer ones.")
     return chain

@@ -18,7 +18,7 @@ from parlour.exact.digits import shortened
 from parlour.exact.numbers import ZERO, Rational, fraction
 from parlour.parallel.workers import Threads
 from parlour.penney.patterns import Odds, read_odds
-from parlour.penney.reply_odds import Field, reported
+from parlour.penney.replies import Candidates, reported
 
 LONGEST_FOR_A_COIN = 28
 """The answer sets this limit, not the search: about one opening in 25 is a best one."""
@@ -46,57 +46,59 @@ class Openings(Displayed):
 def first(k: int, odds: Any = None, *, jobs: int | None = None, progress: Progress = silent) -> Openings:
     """The best patterns of length k to name first, when the other player then names one of the same length."""
     die, threads = read_odds("HT" if odds is None else odds), Threads(jobs)
-    field = Field(whole(k, "The length", 1), die)
-    if field.has_shortcut and len(field.symbols) == 2:
-        _require_length(field, LONGEST_FOR_A_COIN, "a fair coin")
-        win, patterns = _for_a_coin(field, threads, progress)
+    candidates = Candidates(whole(k, "The length", 1), die)
+    if candidates.has_shortcut and len(candidates.symbols) == 2:
+        _require_length(candidates, LONGEST_FOR_A_COIN, "a fair coin")
+        win, patterns = _for_a_coin(candidates, threads, progress)
     else:
-        most = MOST_FAIR_OPENINGS if field.has_shortcut else MOST_BIASED_OPENINGS
-        _require_length(field, field.longest_within(most), "these odds")
-        win, patterns = _for_any_die(field, progress)
-    return Openings(field.length, tuple(patterns), fraction(win), field.size, die)
+        most = MOST_FAIR_OPENINGS if candidates.has_shortcut else MOST_BIASED_OPENINGS
+        _require_length(candidates, candidates.longest_within(most), "these odds")
+        win, patterns = _for_any_die(candidates, progress)
+    return Openings(candidates.length, tuple(patterns), fraction(win), candidates.size, die)
 
 
-def _require_length(field: Field, longest: int, die: str) -> None:
-    if field.length > longest:
+def _require_length(candidates: Candidates, longest: int, die: str) -> None:
+    if candidates.length > longest:
         raise LimitError(f"With {die}, the length of an opening may be at most {longest}.")
 
 
-def _for_any_die(field: Field, progress: Progress) -> tuple[Rational, list[str]]:
+def _for_any_die(candidates: Candidates, progress: Progress) -> tuple[Rational, list[str]]:
     """The likely replies put a ceiling on each opening's chance. One whose ceiling is high enough meets every reply."""
     ceilings = {
-        pattern: 1 - field.best_among(field.likely_replies(pattern), pattern)[0]
-        for pattern in reported(field, _STAGE, field.size, progress)
+        pattern: 1 - candidates.best_among(candidates.likely_replies(pattern), pattern)[0]
+        for pattern in reported(candidates, _STAGE, candidates.size, progress)
     }
-    if field.has_shortcut:
+    if candidates.has_shortcut:
         wins = ceilings
     else:
         wins, floor = {}, ZERO
         for pattern in sorted(ceilings, key=ceilings.__getitem__, reverse=True):
             if ceilings[pattern] < floor:
                 break
-            wins[pattern] = _against_all(field, pattern, floor, progress)
+            wins[pattern] = _against_all(candidates, pattern, floor, progress)
             floor = max(floor, wins[pattern])
     most = max(wins.values())
     return most, [pattern for pattern in ceilings if wins.get(pattern) == most]
 
 
-def _against_all(field: Field, pattern: str, floor: Rational, progress: Progress) -> Rational:
+def _against_all(candidates: Candidates, pattern: str, floor: Rational, progress: Progress) -> Rational:
     """The opening's chance against its best reply, or some number under `floor` if the chance is under it."""
     least = mpq(1)
-    for rival in reported(field, "Trying replies", field.size, progress):
-        if rival != pattern and (least := min(least, field.chance(pattern, rival))) < floor:
+    for rival in reported(candidates, "Trying replies", candidates.size, progress):
+        if rival != pattern and (least := min(least, candidates.chance(pattern, rival))) < floor:
             break
     return least
 
 
-def _for_a_coin(field: Field, threads: Threads, progress: Progress) -> tuple[Rational, list[str]]:
+def _for_a_coin(candidates: Candidates, threads: Threads, progress: Progress) -> tuple[Rational, list[str]]:
     from parlour.penney.opening_kernel import FREE_FLIPS, best_in_branch
 
-    fixed = max(0, field.length - FREE_FLIPS)
+    fixed = max(0, candidates.length - FREE_FLIPS)
     most = ZERO
     best: dict[int, Sequence[int]] = {}
-    with closing(threads.map(lambda prefix: best_in_branch(field.length, fixed, prefix), range(2**fixed))) as branches:
+    with closing(
+        threads.map(lambda prefix: best_in_branch(candidates.length, fixed, prefix), range(2**fixed))
+    ) as branches:
         for prefix, (ours, theirs, codes) in reported(branches, _STAGE, 2**fixed, progress):
             if (win := mpq(ours, ours + theirs)) > most:
                 most, best = win, {}
@@ -104,9 +106,9 @@ def _for_a_coin(field: Field, threads: Threads, progress: Progress) -> tuple[Rat
                 best[prefix] = codes
 
     # Joining two halves from a table is several times quicker than spelling each code.
-    half = field.length // 2
-    halves = list(map("".join, product(field.symbols, repeat=half)))
-    starts = list(map("".join, product(field.symbols, repeat=field.length - half)))
+    half = candidates.length // 2
+    halves = list(map("".join, product(candidates.symbols, repeat=half)))
+    starts = list(map("".join, product(candidates.symbols, repeat=candidates.length - half)))
     mask = len(halves) - 1
     patterns: list[str] = []
     for prefix in reported(sorted(best), "Listing the best", len(best), progress):

@@ -17,8 +17,7 @@ from parlour.base.progress import Progress, silent
 from parlour.exact.functions import RationalFunction
 from parlour.exact.linear import solve_dense
 from parlour.exact.numbers import ONE, ZERO
-from parlour.penney.patterns import Odds, automaton
-from parlour.penney.weights import Chance
+from parlour.penney.patterns import Chance, Odds, automaton
 
 FEW = 8
 """Up to so many unknowns, elimination here is quicker than importing FLINT."""

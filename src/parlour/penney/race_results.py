@@ -14,10 +14,9 @@ from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import ZERO
 from parlour.penney.chains import Chain, endings_by_draw
 from parlour.penney.overlaps import Ending
-from parlour.penney.patterns import Odds, quoted
-from parlour.penney.trees import Tree
-from parlour.penney.weights import Chance, published
+from parlour.penney.patterns import Chance, Odds, published, quoted
 
+MOST_NODES = 5_000
 Exact: TypeAlias = Fraction | RationalFunction
 
 MOST_DRAWS = 10_000
@@ -26,6 +25,46 @@ MOST_STEPS = 5_000_000
 """Draws times the edges of the chain. A symbolic step counts as a hundred."""
 MOST_DRAW_BITS = 10**9
 """About the size of all the chances by draw together."""
+
+
+class RaceNode(NamedTuple):
+    """`drawn` is the shortest run of draws that leads here. A node with `winners` is a leaf; several mean a tie."""
+
+    drawn: str
+    winners: tuple[str, ...]
+
+
+class RaceEdge(NamedTuple):
+    """One draw, between nodes given by their places. It is a `back` edge if the tree has its target elsewhere."""
+
+    source: int
+    target: int
+    symbol: str
+    chance: Fraction | RationalFunction
+    back: bool
+
+
+@dataclass(frozen=True, repr=False)
+class RaceTree:
+    """Node 0 is the start. The edges that are not back edges form a tree."""
+
+    nodes: tuple[RaceNode, ...]
+    edges: tuple[RaceEdge, ...]
+
+    def __repr__(self) -> str:
+        return f"<Tree of {len(self.nodes):,} nodes>"
+
+
+def reduced_tree(chain: Chain, patterns: Sequence[str]) -> RaceTree:
+    if len(chain.steps) > MOST_NODES:
+        raise LimitError(f"The tree has {len(chain.steps):,} nodes, and the working is given for up to {MOST_NODES:,}.")
+    drawn, edges = {0: ""}, []
+    for state, steps in enumerate(chain.steps):
+        for face, chance, target in steps:
+            edges.append(RaceEdge(state, target, face, published(chance), back=target in drawn))
+            drawn.setdefault(target, drawn[state] + face)
+    nodes = (RaceNode(drawn[state], tuple(patterns[i] for i in ends)) for state, ends in enumerate(chain.ends))
+    return RaceTree(tuple(nodes), tuple(edges))
 
 
 class Tie(NamedTuple):
@@ -72,7 +111,7 @@ class Race(Displayed):
     """The expected draws for each pattern with no rivals, or None for one that never appears."""
     finishes: tuple[Finish, ...] = ()
     overlaps: tuple[Overlap, ...] = ()
-    tree: Tree | None = None
+    tree: RaceTree | None = None
     notes: tuple[str, ...] = ()
     """Why a pattern cannot win."""
     status: Status = Status.EXACT

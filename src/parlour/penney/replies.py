@@ -1,21 +1,96 @@
-"""The best replies to a pattern."""
+"""The best replies to a pattern, by Conway's odds between patterns of one length."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from functools import cache
+from itertools import product
+from time import monotonic
+from typing import Any, TypeVar
+
+from gmpy2 import mpq
 
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError
-from parlour.base.progress import Progress, silent
+from parlour.base.progress import BEAT, Progress, silent
 from parlour.base.status import Status
 from parlour.exact.digits import shortened
-from parlour.exact.numbers import fraction
+from parlour.exact.numbers import ZERO, Rational, fraction
 from parlour.penney.patterns import Odds, quoted, read_patterns
-from parlour.penney.reply_odds import Field, reported
 
+Item = TypeVar("Item")
 LONGEST_PATTERN = 10_000
 MOST_REPLIES = 300_000
 """Where every reply has to be tried."""
+
+
+class Candidates:
+    """The patterns of one length that can appear: a symbol with no chance is in none of them."""
+
+    def __init__(self, length: int, odds: Odds) -> None:
+        if odds.symbolic:
+            raise InputError("Which pattern is best depends on the bias, so give the odds as numbers, not symbols.")
+        self.length = length
+        self.waits = {face: 1 / mpq(chance) for face, chance in odds.by_symbol().items() if chance}
+        self.symbols = "".join(self.waits)
+        if len(self.symbols) < 2:
+            raise InputError(f"Only {self.symbols} is ever drawn, so no second pattern of the same length can appear.")
+        # Guibas and Odlyzko: under this condition every best reply is among `likely_replies`.
+        self.has_shortcut = length >= 3 and len(set(self.waits.values())) == 1
+        self._wait = cache(lambda pattern: _overlap(pattern, pattern, self.waits))
+
+    def __iter__(self) -> Iterator[str]:
+        return map("".join, product(self.symbols, repeat=self.length))
+
+    @property
+    def size(self) -> int:
+        return int(len(self.symbols) ** self.length)
+
+    def longest_within(self, patterns: int) -> int:
+        """The greatest length at which the alphabet makes no more than this many patterns."""
+        return max(length for length in range(patterns.bit_length()) if len(self.symbols) ** length <= patterns)
+
+    def chance(self, pattern: str, rival: str) -> Rational:
+        """The chance that a pattern appears before a different one."""
+        ours = self._wait(rival) - _overlap(rival, pattern, self.waits)
+        theirs = self._wait(pattern) - _overlap(pattern, rival, self.waits)
+        return ours / (ours + theirs)
+
+    def likely_replies(self, pattern: str) -> list[str]:
+        """One symbol, and then all of the pattern but its last."""
+        return [rival for face in self.symbols if (rival := face + pattern[:-1]) != pattern]
+
+    def best_among(self, rivals: Iterable[str], pattern: str) -> tuple[Rational, list[str]]:
+        """The greatest chance of a rival against the pattern, and the rivals that have it."""
+        most = ZERO
+        best: list[str] = []
+        for rival in rivals:
+            if rival != pattern and (chance := self.chance(rival, pattern)) >= most:
+                if chance > most:
+                    most, best = chance, []
+                best.append(rival)
+        return most, best
+
+
+def _overlap(text: str, pattern: str, waits: dict[str, Rational]) -> Rational:
+    """The sum of 1 / chance over the starts of the pattern that end the text, by Horner's rule."""
+    total: Rational = 0
+    for size in range(len(pattern), 0, -1):
+        if text.endswith(pattern[:size]):
+            total += 1
+        if total:
+            total *= waits[pattern[size - 1]]
+    return total
+
+
+def reported(items: Iterable[Item], stage: str, total: int, progress: Progress) -> Iterator[Item]:
+    """The items, with a report of progress on each beat."""
+    due = 0.0
+    for done, item in enumerate(items):
+        if (now := monotonic()) >= due:
+            progress(stage, done, total)
+            due = now + BEAT
+        yield item
 
 
 @dataclass(frozen=True, repr=False)
@@ -36,18 +111,18 @@ class Reply(Displayed):
 def reply(pattern: Any, odds: Any = None, *, progress: Progress = silent) -> Reply:
     """The patterns of the same length that are likeliest to appear before this one."""
     (opening,), die = read_patterns([pattern], odds)
-    field = Field(len(opening), die)
-    if never := [face for face in opening if face not in field.symbols]:
+    candidates = Candidates(len(opening), die)
+    if never := [face for face in opening if face not in candidates.symbols]:
         raise InputError(f"The pattern {quoted(opening)} can never appear: the chance of {never[0]} is 0.")
-    if field.has_shortcut:
-        if field.length > LONGEST_PATTERN:
+    if candidates.has_shortcut:
+        if candidates.length > LONGEST_PATTERN:
             raise LimitError(f"A pattern to reply to may have at most {LONGEST_PATTERN:,} symbols.")
-        rivals = reported(field.likely_replies(opening), "Trying replies", len(field.symbols), progress)
-    elif field.length > (longest := field.longest_within(MOST_REPLIES)):
+        rivals = reported(candidates.likely_replies(opening), "Trying replies", len(candidates.symbols), progress)
+    elif candidates.length > (longest := candidates.longest_within(MOST_REPLIES)):
         raise LimitError(
             f"With biased symbols every reply is tried, so the pattern may have at most {longest} symbols."
         )
     else:
-        rivals = reported(field, "Trying replies", field.size, progress)
-    win, replies = field.best_among(rivals, opening)
+        rivals = reported(candidates, "Trying replies", candidates.size, progress)
+    win, replies = candidates.best_among(rivals, opening)
     return Reply(opening, tuple(replies), fraction(win), die)

@@ -1,13 +1,13 @@
 """Litt's game: over a fixed number of flips, each occurrence of a pattern scores a point, overlaps included."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
-from math import prod
+from functools import cached_property
+from math import lcm, prod
 from typing import Any
 
-from gmpy2 import mpq
+from gmpy2 import mpq, mpz, unpack
 
 from parlour.base.arguments import whole
 from parlour.base.display import Displayed
@@ -15,10 +15,9 @@ from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
 from parlour.exact.functions import RationalFunction
-from parlour.penney.patterns import Odds, automaton, quoted, read_patterns
-from parlour.penney.score_counts import FEW_STATES, weigh_leads
-from parlour.penney.score_weights import NumberWeights, SymbolWeights
-from parlour.penney.weights import Chance, published
+from parlour.exact.numbers import fraction
+from parlour.penney.patterns import Chance, Odds, automaton, published, quoted, read_patterns
+from parlour.penney.race_results import Exact
 from parlour.rules.brief import brief
 
 MOST_FLIPS = 10_000
@@ -28,7 +27,11 @@ MOST_WORK = 10**12
 STEP_BITS = 500
 """Handling one coefficient takes about as long as adding this many bits."""
 
-Exact = Fraction | RationalFunction
+Matrix = list[dict[int, Any]]
+"""For each row, the `fmpz_poly` in each column that has one."""
+
+FEW_STATES = 6
+"""Squaring fills a matrix in, and costs the cube of its size. Past this size it is quicker to go flip by flip."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,3 +121,112 @@ def _expected(pattern: str, flips: int, die: Odds) -> Any:
     if places > 0:
         mean += places * prod(chances[face] ** times for face, times in Counter(pattern).items())
     return published(RationalFunction([0]) + mean if die.symbolic else mean)
+
+
+def weigh_leads(
+    moves: Sequence[Sequence[tuple[int, int]]], weights: Sequence[int], flips: int, progress: Progress
+) -> dict[int, int]:
+    """The total weight of each lead. `moves` has the next state and the change of lead, for each state and symbol.
+
+    One flip is a matrix over matching states, whose entries are polynomials: the power marks the lead, plus one for
+    each flip so that it is never negative. The answer is a row of the matrix's nth power, summed.
+    """
+    from flint import fmpz_poly
+
+    matrix: Matrix = [{} for _ in moves]
+    for entries, choices in zip(matrix, moves):
+        for (to, change), weight in zip(choices, weights):
+            entries[to] = entries.get(to, 0) + fmpz_poly([0] * (change + 1) + [weight])
+
+    def report() -> None:
+        progress("Flipping", flips - left * stride, flips)
+
+    row, left, stride = {0: fmpz_poly([1])}, flips, 1
+    while len(matrix) <= FEW_STATES and left > 2 * len(matrix):
+        report()
+        if left % 2:
+            row = _times(row, matrix)
+        matrix, left, stride = [_times(entries, matrix) for entries in matrix], left // 2, stride * 2
+
+    # Working inwards from both ends keeps the polynomials at half the length, and their numbers too.
+    column, backwards = dict.fromkeys(range(len(matrix)), fmpz_poly([1])), _transposed(matrix)
+    while left:
+        report()
+        if left % 2:
+            row = _times(row, matrix)
+        else:
+            column = _times(column, backwards)
+        left -= 1
+    total = sum((entry * column[state] for state, entry in row.items()), fmpz_poly())
+    return {power - flips: int(weight) for power, weight in enumerate(total.coeffs()) if weight}
+
+
+def _times(row: dict[int, Any], matrix: Matrix) -> dict[int, Any]:
+    result: dict[int, Any] = {}
+    for state, entry in row.items():
+        for to, factor in matrix[state].items():
+            result[to] = result[to] + entry * factor if to in result else entry * factor
+    return result
+
+
+def _transposed(matrix: Matrix) -> Matrix:
+    result: Matrix = [{} for _ in matrix]
+    for state, entries in enumerate(matrix):
+        for to, entry in entries.items():
+            result[to][state] = entry
+    return result
+
+
+class NumberWeights:
+    """The chances over their common denominator."""
+
+    def __init__(self, chances: Sequence[Chance], flips: int) -> None:
+        self._flips, self._total = flips, lcm(*(int(chance.denominator) for chance in chances))
+        self.weights = [int(chance * self._total) for chance in chances]
+        self.bits = flips * (self._total - 1).bit_length()
+        """About the size of the weight of all sequences."""
+
+    @cached_property
+    def _everything(self) -> Any:
+        return mpz(self._total) ** self._flips
+
+    def chance(self, weight: int) -> Any:
+        return fraction(mpq(weight, self._everything))
+
+
+class SymbolWeights:
+    """Polynomials, taken at a power of two so large that a result's coefficients can be read off as its digits."""
+
+    def __init__(self, chances: Sequence[Chance], flips: int) -> None:
+        from flint import fmpz_poly
+
+        self._variable = next(chance.variable for chance in chances if isinstance(chance, RationalFunction))
+        functions = [RationalFunction([0], variable=self._variable) + chance for chance in chances]
+        terms = [(fmpz_poly(list(f.numerator)), fmpz_poly(list(f.denominator))) for f in functions]
+        self._flips, self._total = flips, fmpz_poly([1])
+        for _, bottom in terms:
+            self._total *= bottom // self._total.gcd(bottom)
+        self._polynomials = [top * (self._total // bottom) for top, bottom in terms]
+        # No coefficient of a sum over sequences is larger than this to the power of the flips.
+        size = sum(abs(int(coefficient)) for weight in self._polynomials for coefficient in weight.coeffs())
+        self._width = max(flips, 1) * (size - 1).bit_length() + 2
+        self._digits = flips * max(int(weight.degree()) for weight in self._polynomials) + 1
+        self.bits = self._width * self._digits
+
+    @property
+    def weights(self) -> list[int]:
+        return [int(weight(1 << self._width)) for weight in self._polynomials]
+
+    @cached_property
+    def _everything(self) -> list[int]:
+        return list(map(int, (self._total**self._flips).coeffs()))
+
+    @cached_property
+    def _halves(self) -> Any:
+        """Half the base in every digit. Adding it makes negative coefficients readable."""
+        return ((mpz(1) << self.bits) - 1) // ((mpz(1) << self._width) - 1) << (self._width - 1)
+
+    def chance(self, weight: int) -> Any:
+        half = 1 << (self._width - 1)
+        coefficients = [digit - half for digit in unpack(weight + self._halves, self._width)]
+        return RationalFunction(coefficients, self._everything, self._variable)

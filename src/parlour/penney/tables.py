@@ -17,14 +17,14 @@ from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
 from parlour.exact.numbers import Rational, fraction
 from parlour.penney.patterns import Odds, read_odds
-from parlour.penney.reply_odds import Field, reported
+from parlour.penney.replies import Candidates, reported
 
 MOST_IN_A_TABLE = 256
 _EVEN = mpq(1, 2)
 
 
 @dataclass(frozen=True, repr=False)
-class Table(Displayed):
+class RaceTable(Displayed):
     """All the races between two patterns of one length."""
 
     patterns: tuple[str, ...]
@@ -45,17 +45,17 @@ class Table(Displayed):
         return f"<Table of {len(self.patterns)} patterns, with {cycle}>"
 
 
-def table(k: int, odds: Any = None, *, progress: Progress = silent) -> Table:
+def table(k: int, odds: Any = None, *, progress: Progress = silent) -> RaceTable:
     """The chances between all patterns of length k, their best replies, a cycle and an optimal mixture."""
     die = read_odds("HT" if odds is None else odds)
-    field = Field(whole(k, "The length", 1), die)
-    if field.length > (longest := field.longest_within(MOST_IN_A_TABLE)):
+    candidates = Candidates(whole(k, "The length", 1), die)
+    if candidates.length > (longest := candidates.longest_within(MOST_IN_A_TABLE)):
         raise LimitError(
             f"A table may have at most {MOST_IN_A_TABLE} patterns, "
-            f"so with {len(field.symbols)} symbols the length may be at most {longest}."
+            f"so with {len(candidates.symbols)} symbols the length may be at most {longest}."
         )
-    patterns = tuple(field)
-    chances = _chances(field, patterns, progress)
+    patterns = tuple(candidates)
+    chances = _chances(candidates, patterns, progress)
     replies, defeats = {}, {}
     for pattern, row in zip(patterns, chances):
         least = min(chance for rival, chance in zip(patterns, row) if rival != pattern)
@@ -63,7 +63,7 @@ def table(k: int, odds: Any = None, *, progress: Progress = silent) -> Table:
         defeats[pattern] = replies[pattern] if least < _EVEN else ()
     progress("Finding a mixture", 0, None)
     weights, only = _mixture(chances)
-    return Table(
+    return RaceTable(
         patterns,
         tuple(tuple(None if i == j else fraction(win) for j, win in enumerate(row)) for i, row in enumerate(chances)),
         MappingProxyType(replies),
@@ -74,12 +74,12 @@ def table(k: int, odds: Any = None, *, progress: Progress = silent) -> Table:
     )
 
 
-def _chances(field: Field, patterns: Sequence[str], progress: Progress) -> list[list[Rational]]:
+def _chances(candidates: Candidates, patterns: Sequence[str], progress: Progress) -> list[list[Rational]]:
     """A draw, on the diagonal, counts as half a win."""
     size = len(patterns)
     chances = [[_EVEN] * size for _ in patterns]
     for i, j in reported(combinations(range(size), 2), "Racing pairs", comb(size, 2), progress):
-        chances[i][j] = field.chance(patterns[i], patterns[j])
+        chances[i][j] = candidates.chance(patterns[i], patterns[j])
         chances[j][i] = 1 - chances[i][j]
     return chances
 

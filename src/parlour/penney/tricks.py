@@ -1,27 +1,86 @@
 """The card game of Humble and Nishiyama: whoever's pattern appears takes a trick, and matching starts afresh."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations, product
 from math import prod
+from typing import Any, NamedTuple
 
-from gmpy2 import mpq
+from gmpy2 import comb, mpq, mpz, unpack
 
 from parlour.base.arguments import whole
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
-from parlour.penney.patterns import Odds, automaton, read_patterns
-from parlour.penney.trick_counts import Deal, Move, count_orders
-from parlour.penney.trick_decks import STANDARD_DECK, most_copies, read_deck, require_in_deck
+from parlour.penney.patterns import LARGEST_ALPHABET, Odds, automaton, quoted, read_patterns
 from parlour.rules.brief import brief
 
+Move = tuple[int, bool, bool]
+"""The next matching state, and whether each player takes a trick."""
+
+STEP_BITS = 12_000
+"""The interpreter's share of one step takes about as long as adding this many bits."""
 MOST_WORK = 4 * 10**12
 MOST_POSITIONS = 20_000_000
 LARGEST_TABLE = 64
+STANDARD_DECK = "B=26,R=26"
+MOST_CARDS = 10_000
+
+
+class Deal(NamedTuple):
+    """The cards of each colour, the move for each state and colour, and the most tricks that each player can take."""
+
+    counts: Sequence[int]
+    moves: Sequence[Sequence[Move]]
+    most: tuple[int, int]
+
+    def orders(self) -> int:
+        return int(prod(comb(sum(self.counts[: colour + 1]), count) for colour, count in enumerate(self.counts)))
+
+    def work(self) -> int:
+        """Roughly, the bits that counting adds up."""
+        steps = prod(count + 1 for count in self.counts) * len(self.moves) * len(self.counts)
+        return steps * (STEP_BITS + (self.most[0] + 1) * (self.most[1] + 1) * self.orders().bit_length())
+
+
+def count_orders(deal: Deal, progress: Progress) -> dict[tuple[int, int], int]:
+    """How many orders of the deck give each pair of trick counts.
+
+    Every order of the colours is equally likely, so whole numbers are enough. A table of counts by tricks is packed in
+    one big integer: taking a trick shifts it, and merging two ways to the same position adds.
+    """
+    width, row = deal.orders().bit_length(), deal.most[1] + 1
+    by_colour = [[(to, (a * row + b) * width) for to, a, b in moves] for moves in zip(*deal.moves)]
+    layer: dict[tuple[int, ...], list[Any]] = {tuple(deal.counts): [mpz(1)] + [0] * (len(deal.moves) - 1)}
+    size = sum(deal.counts)
+    for dealt in range(size):
+        progress("Dealing", dealt, size)
+        layer = _deal_one(layer, by_colour)
+    (ends,) = layer.values()
+    pairs = product(range(deal.most[0] + 1), range(row))
+    return {pair: int(orders) for pair, orders in zip(pairs, unpack(mpz(sum(ends)), width)) if orders}
+
+
+def _deal_one(
+    layer: dict[tuple[int, ...], list[Any]], by_colour: list[list[tuple[int, int]]]
+) -> dict[tuple[int, ...], list[Any]]:
+    """The packed tables for each rest of the deck and each state, one card later. The old layer is used up."""
+    following: dict[tuple[int, ...], list[Any]] = {}
+    while layer:
+        left, tables = layer.popitem()
+        for colour, moves in enumerate(by_colour):
+            if left[colour]:
+                rest = (*left[:colour], left[colour] - 1, *left[colour + 1 :])
+                sums = following.setdefault(rest, [0] * len(tables))
+                for table, (to, shift) in zip(tables, moves):
+                    if table:
+                        moved = table << shift if shift else table
+                        sums[to] = sums[to] + moved if sums[to] else moved
+    return following
 
 
 @dataclass(frozen=True, repr=False)
@@ -158,3 +217,56 @@ def _moves(a: str, b: str, colours: str, first_trick: bool) -> list[list[Move]]:
 def _too_large(problem: str, first_trick: bool) -> LimitError:
     advice = "Use fewer cards" + ("." if first_trick else ", or play only to the first trick.")
     return LimitError(f"{problem}: counting would add up over {MOST_WORK:,} bits. {advice}")
+
+
+def read_deck(deck: Any) -> dict[str, int]:
+    """The cards of each colour, from a mapping or from text such as `B=26,R=26` or `26 B, 26 R`."""
+    counts: dict[str, int] = {}
+    for name, count in _deck_entries(deck):
+        colour = name.strip() if isinstance(name, str) else ""
+        if len(colour) != 1 or not colour.isprintable() or colour == ",":
+            shown = quoted(name) if isinstance(name, str) else f"this {type(name).__name__}"
+            raise InputError(f"A colour must be one character, not {shown}.")
+        colour = colour.upper() if len(colour.upper()) == 1 else colour
+        if colour in counts:
+            raise InputError(f"The deck lists the colour {colour} twice. Letter case does not count.")
+        if len(counts) == LARGEST_ALPHABET:
+            raise LimitError(f"A deck may have at most {LARGEST_ALPHABET} colours.")
+        counts[colour] = whole(count, f"The number of {colour} cards")
+    if sum(counts.values()) > MOST_CARDS:
+        raise LimitError(f"A deck may have at most {MOST_CARDS:,} cards.")
+    if not any(counts.values()):
+        raise InputError("The deck has no cards.")
+    return counts
+
+
+def _deck_entries(deck: Any) -> Iterable[tuple[Any, Any]]:
+    if isinstance(deck, Mapping):
+        return deck.items()
+    if not isinstance(deck, str):
+        raise InputError(f"The deck must be a mapping or text such as {STANDARD_DECK!r}, not a {type(deck).__name__}.")
+    text = "=".join(part.strip() for part in deck.split("="))
+    return [_entry(entry.strip()) for entry in re.split(r"[,;]|\s(?=[^\s=,;]+=)", text) if entry.strip()]
+
+
+def _entry(text: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(?P<name>[^=]+)=(?P<count>-?\d+)", text) or re.fullmatch(
+        r"(?P<count>-?\d+)\s*(?P<name>[^\W\d]+)", text
+    )
+    if not found:
+        raise InputError(f"Cannot read {quoted(text)} in the deck. Give whole numbers of cards, as in {STANDARD_DECK}.")
+    return found["name"], int(found["count"][:100])  # enough digits to be past the limit
+
+
+def most_copies(pattern: str, deck: Mapping[str, int]) -> int:
+    """How many times the deck can spell the pattern."""
+    return min(deck[colour] // needed for colour, needed in Counter(pattern).items())
+
+
+def require_in_deck(pattern: str, deck: Mapping[str, int]) -> None:
+    for colour, needed in Counter(pattern).items():
+        if needed > deck[colour]:
+            raise InputError(
+                f"The pattern {quoted(pattern)} can never appear: "
+                f"it needs {needed:,} of {colour}, and the deck has {deck[colour]:,}."
+            )

@@ -1,6 +1,6 @@
 """From exact terms to a conjectured formula."""
 
-from parlour.sequences.guessing import guess
-from parlour.sequences.results import Growth, Guess
+from parlour.sequences.growth import Growth
+from parlour.sequences.guessing import Guess, guess
 
 __all__ = ["Growth", "Guess", "guess"]

@@ -1,24 +1,100 @@
 """Writing a law down, in closed form where it has one. SymPy makes this module slow to import."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
 from math import lcm
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy
 from flint import fmpq, fmpq_mat, fmpq_poly
 from gmpy2 import mpq
+from sympy.printing.latex import LatexPrinter
+from sympy.printing.str import StrPrinter
 
-from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.sequences import printing
+from parlour.exact.digits import in_full
+from parlour.exact.numbers import ONE, ZERO, Rational, rational
 from parlour.sequences.laws import Law, Polynomial, at, from_flint, to_flint
-from parlour.sequences.printing import Written, equation, number, term, tidy, where, written
 from parlour.sequences.roots import Factors, by_classes
 
 LONGEST_ROOT = 300
 """Bits in a coefficient of a root's polynomial, past which the recurrence is the clearer form."""
+
+
+class Written(NamedTuple):
+    text: str
+    latex: str
+
+
+def _latex_number(number: Rational) -> str:
+    above, _, below = in_full(abs(number)).partition("/")
+    return ("-" if number < 0 else "") + (rf"\frac{{{above}}}{{{below}}}" if below else above)
+
+
+class _TextPrinter(StrPrinter):  # type: ignore[misc]
+    def _print_Rational(self, number: Any) -> str:
+        return in_full(rational(number))
+
+    _print_Integer = _print_Rational
+
+
+class _LatexPrinter(LatexPrinter):  # type: ignore[misc]
+    def _print_Rational(self, number: Any) -> str:
+        return _latex_number(rational(number))
+
+
+def number(value: Rational) -> Any:
+    return sympy.Rational(int(value.numerator), int(value.denominator))
+
+
+def polynomial(coefficients: Sequence[Rational], variable: Any) -> Any:
+    return sympy.Add(*(number(c) * variable**power for power, c in enumerate(coefficients)))
+
+
+def tidy(expression: Any) -> Any:
+    """A polynomial in factors, if it is small and that is no longer."""
+    if len(written(expression).text) > 200:
+        return expression
+    return min(sympy.factor(expression), expression, key=lambda form: len(written(form).text) - 8 * form.is_Mul)
+
+
+def written(expression: Any) -> Written:
+    return Written(_TextPrinter().doprint(expression).replace("**", "^"), _LatexPrinter().doprint(expression))
+
+
+def term(index: Any) -> Written:
+    text, latex = written(sympy.Integer(index) if isinstance(index, int) else index)
+    return Written(f"a({text})", f"a({latex})")
+
+
+def joined(parts: Iterable[Written], text: str, latex: str | None = None) -> Written:
+    texts, latexes = zip(*parts)
+    return Written(text.join(texts), (latex or text).join(latexes))
+
+
+def equation(left: Written, right: Written) -> Written:
+    return joined([left, right], " = ")
+
+
+def where(statement: Written, conditions: Sequence[Written]) -> Written:
+    if not conditions:
+        return statement
+    return joined([statement, joined(conditions, ", ")], " for ", r" \text{ for } ")
+
+
+def at_least(variable: Any, least: int) -> Written:
+    return joined([written(variable), written(sympy.Integer(least))], " >= ", r" \ge ")
+
+
+def congruent(variable: Any, residue: int, modulus: int) -> Written:
+    text, latex = written(variable)
+    return Written(f"{text} = {residue} (mod {modulus})", rf"{latex} \equiv {residue} \pmod{{{modulus}}}")
+
+
+def cases(lines: Sequence[Written]) -> Written:
+    text, latex = joined(lines, "; ", r" \\ ")
+    return Written(text, latex if len(lines) == 1 else rf"\begin{{array}}{{l}} {latex} \end{{array}}")
 
 
 @dataclass(frozen=True)
@@ -38,12 +114,12 @@ class Writer:
 
     def period(self) -> Written:
         first, length = self.law.first, self.law.order
-        values = printing.joined((written(number(value)) for value in self.terms[first : first + length]), ", ")
+        values = joined((written(number(value)) for value in self.terms[first : first + length]), ", ")
         statement = equation(term(self.variable), values)
         if length == 1:
             return where(statement, self._onset())
         since = equation(written(self.variable), written(sympy.Integer(self.index(first))))
-        return printing.joined([statement, since], " repeating from ", r" \text{ repeating from } ")
+        return joined([statement, since], " repeating from ", r" \text{ repeating from } ")
 
     def rational_function(self) -> Written | None:
         above, below = self._in_index([self.law.free, self.law.weights[0]])
@@ -60,12 +136,12 @@ class Writer:
             free, lead, others = free / lead, lead / lead, [weight / lead for weight in others]
         a = sympy.Function("a")
         parts = [tidy(-weight) * a(variable - self.step * back) for back, weight in enumerate(others, 1)] + [free]
-        text, latex = printing.joined((written(part) for part in parts if part != 0), " + ")
+        text, latex = joined((written(part) for part in parts if part != 0), " + ")
         right = Written(text.replace("+ -", "- ").replace("  ", " "), latex.replace("+ -", "- ").replace("  ", " "))
         seeds = [equation(term(self.index(p)), written(number(self.terms[p]))) for p in self._seeds()]
         statement = equation(written(tidy(lead) * a(variable)), right)
-        onset = [printing.at_least(variable, self.index(law.first + law.order))]
-        return printing.joined([where(statement, onset), printing.joined(seeds, ", ")], ", with ", r", \text{ with } ")
+        onset = [at_least(variable, self.index(law.first + law.order))]
+        return joined([where(statement, onset), joined(seeds, ", ")], ", with ", r", \text{ with } ")
 
     def closed_form(self, factors: Factors) -> Written | None:
         """A sum of polynomials times powers for each residue class, if no root is worse than quadratic."""
@@ -79,7 +155,7 @@ class Writer:
         places = range(self.law.first, self.law.first + needed)
         lines = [self._case(factors, places[offset::classes], terms) for offset in range(classes)]
         checked = [line for line in lines if line]
-        return printing.cases(checked) if len(checked) == classes else None
+        return cases(checked) if len(checked) == classes else None
 
     def _case(self, factors: Factors, places: range, terms: Sequence[Rational]) -> Written | None:
         stride, index = places.step * self.step, self.index(places[0])
@@ -87,12 +163,12 @@ class Writer:
         variable, left, conditions = self.variable, term(self.variable), self._onset()
         points, shift = [self.index(place) for place in places], 0
         if all(factor == (-1, 1) for factor, _ in factors):
-            conditions = [printing.congruent(variable, index % stride, stride)] * (places.step > 1) + conditions
+            conditions = [congruent(variable, index % stride, stride)] * (places.step > 1) + conditions
         else:
             if stride > 1:
                 variable = sympy.Symbol("j" if self.name == "k" else "k")
                 left, points = term(stride * variable + index % stride), [point // stride for point in points]
-                conditions = [printing.at_least(variable, points[0])] if self.law.first else []
+                conditions = [at_least(variable, points[0])] if self.law.first else []
             shift = points[0] if abs(points[0]) > 12 else 0  # or the coefficients would hold huge powers
         form = _fit(factors, points, values, variable, shift)
         if not _gives(form, variable, list(zip(points, values))):
@@ -100,7 +176,7 @@ class Writer:
         return where(equation(left, written(form)), conditions)
 
     def _onset(self) -> list[Written]:
-        return [printing.at_least(self.variable, self.index(self.law.first))] if self.law.first else []
+        return [at_least(self.variable, self.index(self.law.first))] if self.law.first else []
 
     def _seeds(self) -> list[int]:
         """The places of the terms that the recurrence needs to be given."""
@@ -114,7 +190,7 @@ class Writer:
         moved = [from_flint(fmpq_poly(to_flint(p))(place).coeffs()) for p in polynomials]
         lead = moved[1][-1]
         scale = reduce(lcm, (int((c / lead).denominator) for p in moved for c in p)) / lead
-        return [printing.polynomial([c * scale for c in p], self.variable) for p in moved]
+        return [polynomial([c * scale for c in p], self.variable) for p in moved]
 
 
 def _fit(factors: Factors, points: Sequence[int], values: Sequence[Rational], variable: Any, shift: int) -> Any:
@@ -130,7 +206,7 @@ def _fit(factors: Factors, points: Sequence[int], values: Sequence[Rational], va
     solved = iter(from_flint(square.solve(fmpq_mat(size, 1, to_flint(values[:size]))).entries()))
     summands, exponent = [], variable - shift
     for factor, times in factors:
-        weights = [printing.polynomial(list(islice(solved, times)), variable) for _ in factor[1:]]
+        weights = [polynomial(list(islice(solved, times)), variable) for _ in factor[1:]]
         if len(factor) == 2:
             root = number(-factor[0])
             power = 1 if root == 1 else sympy.Integer(root.q) ** -exponent if root.p == 1 else root**exponent

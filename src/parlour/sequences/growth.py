@@ -1,14 +1,26 @@
 """Estimating how fast the terms grow. Floats are fine here: the result is only ever called an estimate."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 from math import exp, log
 from typing import Any
 
 from parlour.exact.numbers import Rational
-from parlour.sequences.results import Growth
 
 _Points = Sequence[tuple[int, float]]
+
+
+@dataclass(frozen=True)
+class Growth:
+    """An estimate: the terms' size goes like `ratio**n * n**power`. `power` is None if it does not settle.
+
+    Where `steady` is false the ratio is still moving away from 1, as for factorials, and `ratio` is its latest value.
+    """
+
+    ratio: float
+    power: float | None = None
+    steady: bool = True
 
 
 def estimate_growth(terms: Sequence[Rational], start: int, step: int) -> Growth | None:

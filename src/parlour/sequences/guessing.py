@@ -1,23 +1,32 @@
-"""Trying each kind of pattern, simplest first."""
+"""`guess`: trying each kind of pattern, simplest first."""
 
 from collections.abc import Iterable, Mapping, Set
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import islice, pairwise, takewhile
 from numbers import Integral
 from typing import Any
 
 from parlour.base.arguments import whole
-from parlour.base.errors import InputError, LimitError
+from parlour.base.display import Displayed
+from parlour.base.errors import InputError, LimitError, UnsolvedError
 from parlour.base.progress import Progress, silent
+from parlour.base.status import Status
 from parlour.exact.numbers import ZERO, Rational, fraction, is_number, rational
 from parlour.sequences import roots
-from parlour.sequences.evidence import convincing
-from parlour.sequences.growth import estimate_growth
-from parlour.sequences.laws import Law
-from parlour.sequences.periods import is_whole_polynomial, periods, quasi_polynomials
-from parlour.sequences.relations import Sample, constant_recurrences, polynomial_recurrences, rational_functions
-from parlour.sequences.results import Guess
+from parlour.sequences.growth import Growth, estimate_growth
+from parlour.sequences.laws import Law, convincing
+from parlour.sequences.relations import (
+    Sample,
+    constant_recurrences,
+    is_whole_polynomial,
+    periods,
+    polynomial_recurrences,
+    quasi_polynomials,
+    rational_functions,
+)
 
+FARTHEST = 100_000
 MOST_TERMS = 100_001
 LARGEST_INDEX = 10**15
 _SEARCHES = {
@@ -27,6 +36,51 @@ _SEARCHES = {
     "linear recurrence": constant_recurrences,
     "polynomial recurrence": polynomial_recurrences,
 }
+
+
+@dataclass(frozen=True, repr=False)
+class Guess(Displayed):
+    """A conjectured pattern, or the lack of one. Call it with an index for the term there."""
+
+    terms: tuple[Fraction, ...]
+    start: int = 1
+    step: int = 1
+    variable: str = "n"
+    kind: str | None = None
+    formula: str | None = None
+    latex: str | None = None
+    recurrence: str | None = None
+    holds_from: int | None = None
+    next: tuple[Fraction, ...] = ()
+    fitted: int = 0
+    held_out: int = 0
+    period: int | None = None
+    limit: Fraction | None = None
+    growth: Growth | None = None
+    status: Status = Status.CONJECTURED
+    _law: Law | None = field(default=None, compare=False)
+
+    @property
+    def found(self) -> bool:
+        return self.kind is not None
+
+    def __call__(self, index: int) -> Fraction:
+        if not isinstance(index, Integral) or int(index) < self.start or (int(index) - self.start) % self.step:
+            raise InputError(f"The index must be one of {self.start}, {self.start + self.step} and so on.")
+        place = (int(index) - self.start) // self.step
+        if place < len(self.terms):
+            return self.terms[place]
+        if self._law is None:
+            raise UnsolvedError("No pattern was found, so only the given terms are known.")
+        if place >= len(self.terms) + FARTHEST:
+            raise LimitError(f"A guess reaches at most {FARTHEST:,} terms past the given ones.")
+        term = self._law.term([rational(term) for term in self.terms], place)
+        if term is None:
+            raise UnsolvedError(f"The pattern does not fix the term at {index}: it divides by zero on the way.")
+        return fraction(term)
+
+    def __repr__(self) -> str:
+        return f"<Guess: {f'{self.formula}, {self.status}' if self.found else 'nothing found'}>"
 
 
 def guess(

@@ -6,11 +6,10 @@ from fractions import Fraction
 from itertools import groupby
 from operator import attrgetter
 
-from parlour.cgt.boards.lines import Turn
-from parlour.cgt.boards.plays import Board
+from parlour.cgt.boards.plays import Board, Turn
 from parlour.cgt.boards.refutations import Refutation
 from parlour.cgt.boards.sweeps import HeadToHead, Record, Sweep
-from parlour.cgt.boards.weighting import Piece, Weights
+from parlour.cgt.boards.weighting import WeightRange, Weights
 from parlour.cgt.games import Game
 from parlour.cgt.writing import abridged
 from parlour.exact.digits import decimal
@@ -161,7 +160,7 @@ def _weights(result: Weights, quick: bool = False) -> Report:
     ]
 
 
-def _range(first: Piece, last: Piece) -> str:
+def _range(first: WeightRange, last: WeightRange) -> str:
     if first.low is not None and first.low == last.high:
         return f"w = {exact_text(first.low)}"
     if first.low is None and last.high is None:
@@ -181,7 +180,7 @@ def _weights_json(result: Weights) -> JsonObject:
     }
 
 
-def _piece_json(piece: Piece) -> JsonObject:
+def _piece_json(piece: WeightRange) -> JsonObject:
     kind = "point" if piece.is_point else "interval"
     return {"kind": kind} | fields_json(piece, "low", "high") | fields_json(piece.record, *piece.record._fields)
 

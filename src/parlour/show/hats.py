@@ -6,12 +6,11 @@ from parlour.base.errors import InputError, LimitError
 from parlour.base.status import Status
 from parlour.exact.functions import RationalFunction
 from parlour.hats.bounds import Bound
-from parlour.hats.notation import table_text
 from parlour.hats.proofs import Proof
 from parlour.hats.rates import FAIR
 from parlour.hats.searches import Search
 from parlour.hats.shared import SharedOptima
-from parlour.hats.strategies import Strategy
+from parlour.hats.strategies import Strategy, table_text
 from parlour.show.report import Facts, Figure, Note, Report, Table, advised, as_json, figure, report
 from parlour.show.values import JsonObject, counted, exact_text, fields_json, value_json, value_text
 

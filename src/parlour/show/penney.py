@@ -6,12 +6,11 @@ from fractions import Fraction
 
 from parlour.exact.digits import decimal
 from parlour.exact.functions import RationalFunction
-from parlour.penney import tables
 from parlour.penney.openings import Openings
-from parlour.penney.race_results import Exact, Race
+from parlour.penney.race_results import Exact, Race, RaceTree
 from parlour.penney.replies import Reply
 from parlour.penney.scoring import ScoreGame
-from parlour.penney.trees import Tree
+from parlour.penney.tables import RaceTable
 from parlour.penney.tricks import CardGame, CardTable
 from parlour.show.report import Facts, Note, Part, Report, Table, advised, as_json, figure, report
 from parlour.show.terminal import columns
@@ -93,7 +92,7 @@ def _overlaps(race: Race, full: bool) -> Table:
     return Table("Overlaps (each adds 1 over its chance)", ["End of", "Start of", "Lengths", "Number"], rows)
 
 
-def _branches(tree: Tree, full: bool, page: bool) -> Table:
+def _branches(tree: RaceTree, full: bool, page: bool) -> Table:
     names = [_pattern(node.drawn, full) or "start" for node in tree.nodes]
     rows, previous = [], None
     for source, target, face, chance, back in tree.edges:
@@ -186,7 +185,7 @@ def _openings_json(result: Openings) -> JsonObject:
 
 
 @report.register
-def _table(result: tables.Table, page: bool = False) -> Report:
+def _table(result: RaceTable, page: bool = False) -> Report:
     is_small = len(result.patterns) <= WIDEST_GRID
     replies = [
         [pattern, _listed(result.replies[pattern], page), value_text(1 - min(win for win in row if win is not None))]
@@ -204,7 +203,7 @@ def _table(result: tables.Table, page: bool = False) -> Report:
     ]
 
 
-def _grid(result: tables.Table, page: bool) -> Part:
+def _grid(result: RaceTable, page: bool) -> Part:
     title = "Chance that the row appears before the column"
     if (size := len(result.patterns)) > WIDEST_GRID:
         too_wide = advised(f"The {size} by {size} table of chances is too wide to print", "; --json has it.")
@@ -218,7 +217,7 @@ def _grid(result: tables.Table, page: bool) -> Part:
     return Table(title, ["", *result.patterns], rows)
 
 
-def _cycle(result: tables.Table, page: bool) -> Part:
+def _cycle(result: RaceTable, page: bool) -> Part:
     cycle = [*result.cycle, *result.cycle[:1]]
     if page:
         return Facts("", [("Cycle of best replies", " → ".join(cycle) or "none"), ("Status", result.status)])
@@ -228,7 +227,7 @@ def _cycle(result: tables.Table, page: bool) -> Part:
 
 
 @as_json.register
-def _table_json(result: tables.Table) -> JsonObject:
+def _table_json(result: RaceTable) -> JsonObject:
     return fields_json(result, "patterns", "wins", "replies", "cycle", "mixture", "only_optimum", "status")
 
 

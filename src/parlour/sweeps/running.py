@@ -9,14 +9,13 @@ from typing import Any
 from parlour.base.arguments import whole
 from parlour.base.errors import InputError
 from parlour.base.progress import Progress, silent
+from parlour.parallel.clusters import Cluster
+from parlour.parallel.processes import Processes
 from parlour.parallel.workers import Finished, Threads, Workers, job_count
 from parlour.rules import Game, Position
 from parlour.rules.growth import MAX_STATES
-from parlour.sweeps.clusters import Cluster
 from parlour.sweeps.grids import Grid, read_grid
-from parlour.sweeps.patterns import patterns_in
-from parlour.sweeps.processes import Processes
-from parlour.sweeps.results import Row, Sweep
+from parlour.sweeps.results import Row, Sweep, patterns_in
 from parlour.sweeps.sharing import check_choice
 
 _OPTIONS = ("jobs", "scheduler", "store", "max_states", "progress")
@@ -81,7 +80,7 @@ def _rows(
     """Every row, and how many came from the store."""
     # Late, so that `import parlour` loads neither SQLite nor cloudpickle.
     from parlour.sweeps.fingerprints import row_keys
-    from parlour.sweeps.records import read_row
+    from parlour.sweeps.parcels import read_row
     from parlour.sweeps.stores import Store
 
     check_choice(jobs, scheduler)
@@ -104,8 +103,7 @@ def _rows(
 
 
 def _solved(grid: Grid, rows: list[int], limit: int, jobs: int | None, scheduler: str | None) -> Finished[int, Any]:
-    from parlour.sweeps.parcels import Parcel
-    from parlour.sweeps.records import failure, solve_row
+    from parlour.sweeps.parcels import Parcel, failure, solve_row
 
     if not rows:
         return

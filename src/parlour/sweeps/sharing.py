@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from parlour.base.build import VERSION
 from parlour.base.errors import InputError
+from parlour.parallel.clusters import Cluster
+from parlour.parallel.processes import Processes
 from parlour.parallel.workers import Finished, Result, Task, Threads, Workers, job_count
-from parlour.sweeps.clusters import Cluster
-from parlour.sweeps.processes import Processes
 
 if TYPE_CHECKING:
     from parlour.sweeps.stores import Store

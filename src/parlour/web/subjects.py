@@ -13,7 +13,7 @@ from parlour.base.status import Status
 from parlour.cgt.calculator import Calculator as GameCalculator
 from parlour.hats.calculator import Calculator as HatCalculator
 from parlour.hats.strategies import strategy
-from parlour.penney.trick_decks import STANDARD_DECK
+from parlour.penney.tricks import STANDARD_DECK
 from parlour.rules.brief import brief
 from parlour.show.cgt import answer_text as game_answer
 from parlour.show.hats import answer_text as hat_answer

@@ -8,8 +8,7 @@ from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Progress
 from parlour.cgt.calculator import Calculator
 from parlour.cgt.games import Game, as_game
-from parlour.cgt.grammar import Step, parse
-from parlour.cgt.pasting import rewritten
+from parlour.cgt.grammar import Instruction, parse, rewritten
 
 SIDES = ("left", "right")
 MOST_SUMMANDS = 10_000
@@ -20,7 +19,7 @@ class _Watcher(Calculator):
 
     simplified = False
 
-    def _do(self, step: Step, values: list[Any]) -> Any:
+    def _do(self, step: Instruction, values: list[Any]) -> Any:
         result = super()._do(step, values)
         if step.action in ("options", "switch"):
             options, game = list(map(self._game, values)), self._game(result)

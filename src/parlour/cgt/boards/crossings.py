@@ -29,21 +29,21 @@ class _Span:
     end: Fraction | None
 
 
-class _Line:
+class _Affine:
     """A value that varies with w. Comparing it cuts its span short where the answer would change."""
 
     def __init__(self, span: _Span, slope: Fraction, level: Fraction) -> None:
         self.span, self.slope, self.level = span, slope, level
 
     def _line(self, slope: Fraction, level: Fraction) -> Any:
-        return _Line(self.span, slope, level) if slope else level
+        return _Affine(self.span, slope, level) if slope else level
 
     def __add__(self, other: Any) -> Any:
         slope, level = _terms(other)
         return self._line(self.slope + slope, self.level + level)
 
     def __mul__(self, other: Any) -> Any:
-        if isinstance(other, _Line):
+        if isinstance(other, _Affine):
             raise _curved("multiplies w by w")
         return self._line(self.slope * other, self.level * other)
 
@@ -90,7 +90,7 @@ class _Line:
 
 
 def _terms(value: Any) -> tuple[Fraction, Fraction]:
-    return (value.slope, value.level) if isinstance(value, _Line) else (Fraction(), value)
+    return (value.slope, value.level) if isinstance(value, _Affine) else (Fraction(), value)
 
 
 def _curved(cause: str) -> InputError:
@@ -102,7 +102,7 @@ def segments(merit: Callable[[Any], Any], low: Fraction | None, high: Fraction |
     found: list[Segment] = []
     while len(found) <= MOST_BENDS:
         span = _Span(low, high)
-        terms = _terms(merit(_Line(span, Fraction(1), Fraction())))
+        terms = _terms(merit(_Affine(span, Fraction(1), Fraction())))
         found.append(Segment(low, span.end, *terms))
         if span.end == high:
             return tuple(found)

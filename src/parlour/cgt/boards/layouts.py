@@ -1,14 +1,16 @@
-"""Components and their followers, numbered, as the tables that the search kernel reads."""
+"""Components and their followers as the tables that the search kernel reads, and a player who searches them."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from math import lcm
 from typing import NamedTuple
 
 from parlour.base.errors import LimitError
+from parlour.base.memory import require_room
+from parlour.base.progress import Progress, silent
 from parlour.cgt.boards.rules import Rule
-from parlour.cgt.boards.search import PERFECT, RANKED, SENTESTRAT, THERMOSTRAT
+from parlour.cgt.boards.search import PERFECT, RANKED, SENTESTRAT, THERMOSTRAT, Search
 from parlour.cgt.games import Game, followers
 from parlour.exact.numbers import ZERO, Rational, rational
 
@@ -20,6 +22,8 @@ LARGEST_SCORE = 2**50
 """In the smallest unit that any score needs. Sums of a board's scores then fit in 64 bits."""
 MOST_COMPARED = 300
 """With more moves than this, finding the dominated ones costs more than it saves."""
+MOST_COMPONENTS = 256
+LONGEST_PLAY = 4000
 
 
 class Tables(NamedTuple):
@@ -43,7 +47,7 @@ class Tables(NamedTuple):
     """By move and component: whether that component has a move which dominates it."""
 
 
-class Move(NamedTuple):
+class ComponentMove(NamedTuple):
     component: Game
     side: int
     option: Game
@@ -63,7 +67,7 @@ class Layout:
                     self.heights[game] = 1 + max(self.heights.get(option, 0) for option in game.left + game.right)
         self.games = list(self.numbers)
         sides = [(game, side, options) for game in self.games for side, options in enumerate((game.left, game.right))]
-        self.moves = [Move(game, side, option) for game, side, options in sides for option in options]
+        self.moves = [ComponentMove(game, side, option) for game, side, options in sides for option in options]
         self.unit = lcm(*(number.denominator for move in self.moves if (number := move.option.number)))
         self._shape = (
             array("i", [0, *accumulate(len(options) for _, _, options in sides)]),
@@ -137,3 +141,55 @@ def _scaled(values: list[Rational], unit: int) -> "array[int]":
     if any(abs(value) * unit > LARGEST_SCORE for value in values):
         raise LimitError("The scores on a board, counted in their smallest fraction, may be at most 2^50.")
     return array("q", [int(value * unit) for value in values])
+
+
+class State(NamedTuple):
+    """A board as the sorted numbers of its components, who moves (0 is Left), and what Sentestrat remembers."""
+
+    board: tuple[int, ...]
+    side: int = 0
+    ambient: int = 2**30
+    heated: int = -1
+
+
+class Player:
+    """Follows a rule, or plays perfectly if that is None, on boards of up to `size` components.
+
+    Scores are integers, in the layout's unit. What is solved for one board serves all later ones.
+    """
+
+    def __init__(self, layout: Layout, rule: Rule | None, size: int, progress: Progress = silent) -> None:
+        longest = size * max(layout.heights.values(), default=0)
+        if size > MOST_COMPONENTS or longest > LONGEST_PLAY:
+            raise LimitError(
+                f"A board may have at most {MOST_COMPONENTS} components, and their number times the longest play in "
+                f"one may be at most {LONGEST_PLAY:,}."
+            )
+        self.layout, self.rule, self.tables = layout, rule, layout.tables(rule)
+        widest = max((len(game.left) + len(game.right) for game in layout.games), default=0)
+        frames = (longest + 2) * (size + 1 + 2 * min(size * widest, len(layout.moves)))
+        require_room(4 * frames, "The search of this board")
+        self.search = Search(self.tables, size, frames, progress)
+
+    def score(self, board: Sequence[int], side: int = 0, ambient: int = 2**30, heated: int = -1) -> tuple[int, int]:
+        """The score of a `State` under the rule's worst tie-breaks, and under its best."""
+        try:
+            return self.search.score(board, side, ambient, heated)
+        except RecursionError:
+            raise LimitError("Play on this board is too long for kernels that are not compiled.") from None
+
+    def moves(self, state: State) -> list[int]:
+        """What the mover may play, as places in `layout.moves`."""
+        if self.rule is not None and state.side == 0:
+            return self.search.choices(state.board, state.ambient, state.heated)
+        first, sides = self.tables.first, (2 * component + state.side for component in dict.fromkeys(state.board))
+        return [move for at in sides for move in range(first[at], first[at + 1])]
+
+    def after(self, state: State, move: int) -> tuple[int, State]:
+        """The number that a move banks, and the state that it leaves."""
+        board, result, rank = list(state.board), self.tables.target[move], self.tables.rank
+        board.remove(self.layout.numbers[self.layout.moves[move].component])
+        ambient = min(state.ambient, max(rank[component] for component in state.board))
+        heats = self.tables.style == SENTESTRAT and state.side and result >= 0 and rank[result] > ambient
+        board += [result] * (result >= 0)
+        return self.tables.gain[move], State(tuple(sorted(board)), 1 - state.side, ambient, result if heats else -1)

@@ -1,11 +1,11 @@
 """Searching for a board on which a rule scores below the bound, however it breaks ties."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import islice
-from math import lcm
+from itertools import chain, combinations_with_replacement, count, islice, pairwise
+from math import floor, lcm, trunc
 from random import Random
 from typing import Any, NamedTuple
 
@@ -14,18 +14,25 @@ from parlour.base.display import Displayed
 from parlour.base.errors import RulesError
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
-from parlour.cgt.boards import suspects
 from parlour.cgt.boards.components import SIDES, read_components, read_side
-from parlour.cgt.boards.layouts import Layout
-from parlour.cgt.boards.players import Player
+from parlour.cgt.boards.layouts import Layout, Player
 from parlour.cgt.boards.rules import Rule, as_rule
-from parlour.cgt.boards.shrinking import Board, shrunk
-from parlour.cgt.games import Game, release
+from parlour.cgt.games import Game, followers, release
 
 EFFORT = 3_000_000
 THERMAL_EFFORT = 200_000
 POOLS_KEPT = 100
 """The store is emptied after so many pools, so that a long search needs no more memory than a short one."""
+MOST_LEAVES = 9
+MOST_COMPONENTS = 4
+SMALLEST_POOL, LARGEST_POOL = 20, 400
+LARGEST_THERMAL_POOL = 80
+"""A thermal rule needs every wall at every temperature in the pool."""
+GROWTHS = (1, 3, 3, 4, 4, 6)
+"""How many times larger the swings may be, one move deeper into a component."""
+PLAIN_POOLS = 14
+"""The first pools give each side one option, so that a failure there is in the choice of component alone."""
+Components = tuple[Game, ...]
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,7 +68,7 @@ class Refutation(Displayed):
 
 
 class _Failure(NamedTuple):
-    board: Board
+    board: Components
     side: int
 
 
@@ -84,7 +91,7 @@ def refute(
 
 
 def _trials(rule: Rule, dice: Random, sides: tuple[int, ...]) -> Iterator[_Failure | None]:
-    pools = suspects.pools(dice, thermal=rule.merit is None)
+    pools = _suspect_pools(dice, thermal=rule.merit is None)
     while True:
         for pool in islice(pools, POOLS_KEPT):
             yield from _pool_trials(rule, dice, sides, pool)
@@ -93,29 +100,29 @@ def _trials(rule: Rule, dice: Random, sides: tuple[int, ...]) -> Iterator[_Failu
 
 def _pool_trials(rule: Rule, dice: Random, sides: tuple[int, ...], pool: list[Game]) -> Iterator[_Failure | None]:
     layout = Layout(pool)
-    score = Player(layout, rule, suspects.MOST_COMPONENTS).score
+    score = Player(layout, rule, MOST_COMPONENTS).score
     unit = lcm(layout.unit, *(number.denominator for game in pool for number in (game.mean, game.temperature)))
     means = {layout.numbers[game]: int(game.mean * unit) for game in pool}
     temperatures = {layout.numbers[game]: int(game.temperature * unit) for game in pool}
     mean, temperature, scale = means.__getitem__, temperatures.__getitem__, unit // layout.unit
-    for board in suspects.boards(dice, list(means)):
+    for board in _suspect_boards(dice, list(means)):
         bound = sum(map(mean, board)) - max(map(temperature, board))
         for side in sides:
             fails = score(board, side)[1] * scale < bound
             yield _Failure(tuple(layout.games[number] for number in board), side) if fails else None
 
 
-def _scores(rule: Rule | None, side: int, board: Board) -> tuple[Fraction, Fraction]:
+def _scores(rule: Rule | None, side: int, board: Components) -> tuple[Fraction, Fraction]:
     layout = Layout(board)
     worst, best = Player(layout, rule, len(board)).score(sorted(layout.numbers[game] for game in board), side)
     return Fraction(worst, layout.unit), Fraction(best, layout.unit)
 
 
-def _mean_and_temperature(board: Board) -> tuple[Fraction, Fraction]:
+def _mean_and_temperature(board: Components) -> tuple[Fraction, Fraction]:
     return sum((game.mean for game in board), Fraction()), max(game.temperature for game in board)
 
 
-def _breaks(rule: Rule, side: int, board: Board) -> bool:
+def _breaks(rule: Rule, side: int, board: Components) -> bool:
     mean, temperature = _mean_and_temperature(board)
     try:
         return _scores(rule, side, board)[1] < mean - temperature
@@ -123,7 +130,7 @@ def _breaks(rule: Rule, side: int, board: Board) -> bool:
         return False
 
 
-def _confirmed(rule: Rule, seed: int, searched: int, board: Board, side: int) -> Refutation:
+def _confirmed(rule: Rule, seed: int, searched: int, board: Components, side: int) -> Refutation:
     """Solve the board afresh, from the text that the user is given."""
     text = " + ".join(map(_in_braces, board))
     board = read_components(text)[0]
@@ -140,3 +147,92 @@ def _in_braces(game: Game) -> str:
     if game.number is not None:
         return str(game.number)
     return "{" + "|".join(",".join(map(_in_braces, options)) for options in (game.left, game.right)) + "}"
+
+
+def _suspect_pools(dice: Random, thermal: bool) -> Iterator[list[Game]]:
+    """Endless pools of quiet components that hide large threats. The first are small: a poor rule fails on any."""
+    for number in count():
+        size = min(SMALLEST_POOL << min(number, 8), LARGEST_THERMAL_POOL if thermal else LARGEST_POOL)
+        forks = 0.1 if (thermal or number >= PLAIN_POOLS) and number % 2 == 0 else 0
+        drawn = (_suspect(dice, dice.randint(2, MOST_LEAVES), 0, dice.choice(GROWTHS), forks) for _ in range(size))
+        yield [game for game in dict.fromkeys(drawn) if game.number is None]
+
+
+def _suspect_boards(dice: Random, components: list[int]) -> Iterator[tuple[int, ...]]:
+    """Every component alone, every pair, and some larger boards, each in order.
+
+    A component costs as much to build as hundreds of pairs do to solve, so a pool is used to the full.
+    """
+    components = sorted(components)
+    sizes = (dice.randint(3, MOST_COMPONENTS) for _ in range(5 * len(components)))
+    larger = (tuple(sorted(dice.choices(components, k=size))) for size in sizes)
+    return chain(zip(components), combinations_with_replacement(components, 2), larger)
+
+
+def _suspect(dice: Random, leaves: int, depth: int, growth: int, forks: float) -> Game:
+    """Draw the swing at each node, and let the leaves follow. Uniform leaves seldom give a chain of forcing moves."""
+    if leaves == 1:
+        return Game(0)
+    counts = [1, 1]
+    if leaves > 3 and dice.random() < forks:
+        counts[dice.randrange(2)] = 2
+    cuts = [0, *sorted(dice.sample(range(1, leaves), sum(counts) - 1)), leaves]
+    options = [_suspect(dice, end - start, depth + 1, growth, forks) for start, end in pairwise(cuts)]
+    widest = 2 * growth ** min(depth, 3) if growth > 1 else 16
+    left = [option + (dice.randint(1, widest) - option.stops[1]) for option in options[: counts[0]]]
+    return Game(left, [option + -option.stops[0] for option in options[counts[0] :]])
+
+
+def shrunk(board: Components, holds: Callable[[Components], bool]) -> Components:
+    """Take the greatest simplification that holds, until none does. That is fewer components, leaves or points."""
+    while True:
+        limit = _bulk(board)
+        smaller = sorted((other for other in dict.fromkeys(_near_boards(board)) if _bulk(other) < limit), key=_bulk)
+        if (simpler := next(filter(holds, smaller), None)) is None:
+            return board
+        board = simpler
+
+
+def leaves(game: Game) -> list[Fraction]:
+    if game.number is not None:
+        return [game.number]
+    return [leaf for option in game.left + game.right for leaf in leaves(option)]
+
+
+def _bulk(board: Components) -> tuple[int, int, int, Fraction]:
+    """Positions that are not hot count first, so that shrinking never trades a fight for an infinitesimal."""
+    positions = (position for game in board for position in followers(game, lambda g: g.number is not None))
+    tepid = sum(position.number is None and not position.temperature for position in positions)
+    numbers = [leaf for game in board for leaf in leaves(game)]
+    return tepid, len(board), len(numbers), sum(map(abs, numbers), Fraction())
+
+
+def _near_boards(board: Components) -> Iterator[Components]:
+    near = [tuple(_scaled(game, Fraction(n, n + 1)) for game in board) for n in (1, 2, 3)]
+    for at, game in enumerate(board):
+        near += [(*board[:at], other, *board[at + 1 :]) for other in _near(game)]
+    for games in near:
+        if kept := tuple(game for game in games if game.number is None):
+            yield kept
+
+
+def _near(game: Game) -> Iterator[Game]:
+    """Games that differ in one place: a follower shifted or cut short, or an option gone."""
+    for step in dict.fromkeys([1, -1, *(-trunc(leaf / part) for leaf in leaves(game) for part in (1, 2, 4))]):
+        yield game + step
+    if game.number is not None:
+        return
+    yield from game.left + game.right
+    yield from (Game(floor(number)) for number in (*game.stops, game.mean))
+    for side, options in enumerate((game.left, game.right)):
+        for at, option in enumerate(options):
+            for change in [[other] for other in _near(option)] + [[]] * (len(options) > 1):
+                changed = [*options[:at], *change, *options[at + 1 :]]
+                yield Game(game.left, changed) if side else Game(changed, game.right)
+
+
+def _scaled(game: Game, factor: Fraction) -> Game:
+    if game.number is not None:
+        return Game(round(game.number * factor))
+    left, right = ([_scaled(option, factor) for option in options] for options in (game.left, game.right))
+    return Game(left, right)

@@ -13,12 +13,10 @@ from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
 from parlour.cgt.boards.components import SIDES, read_side
-from parlour.cgt.boards.layouts import Layout
-from parlour.cgt.boards.pieces import board_count, pieces
-from parlour.cgt.boards.players import MOST_COMPONENTS
+from parlour.cgt.boards.layouts import MOST_COMPONENTS, Layout
 from parlour.cgt.boards.pools import Pool, as_pool
 from parlour.cgt.boards.rules import as_rule
-from parlour.cgt.boards.tallies import Setup, Tally, forget, merged, set_up, tally_piece
+from parlour.cgt.boards.tallies import SweepSetup, Tally, board_count, forget, merged, pieces, set_up, tally_piece
 from parlour.cgt.games import Game
 from parlour.parallel.workers import Threads, Workers
 
@@ -118,7 +116,7 @@ def _count(components: int, sizes: list[int]) -> int:
     return total
 
 
-def _results(setup: Setup, sizes: list[int], total: int, workers: Workers, progress: Progress) -> dict[int, Any]:
+def _results(setup: SweepSetup, sizes: list[int], total: int, workers: Workers, progress: Progress) -> dict[int, Any]:
     tasks = ((setup, size, runs) for size in sizes for runs in pieces(len(setup.pool), size))
     results: dict[int, list[Any]] = {size: [] for size in sizes}
     progress("Sweeping boards", done := 0, total)

@@ -5,24 +5,28 @@ The loops over boards are calls of `map`: a line of Python for each board would 
 
 import threading
 from collections import Counter
-from collections.abc import Sequence
-from itertools import combinations, compress, islice, repeat
-from math import lcm
+from collections.abc import Iterator, Sequence
+from itertools import combinations, combinations_with_replacement, compress, islice, repeat
+from math import comb, lcm
 from operator import gt, lt, ne, sub
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from parlour.cgt.boards.layouts import Layout
-from parlour.cgt.boards.pieces import Run, boards_in
-from parlour.cgt.boards.players import Player, State
+from parlour.cgt.boards.layouts import Layout, Player, State
 from parlour.cgt.boards.rules import Rule
-from parlour.cgt.games import Game, named, opened
-from parlour.cgt.transfer import Listing, listing, restored
+from parlour.cgt.games import Game, Listing, listing, named, opened, restored
 
 Board = tuple[int, ...]
 _kept = threading.local()  # a Player serves one thread only
+Item = TypeVar("Item")
+Run = tuple[Sequence[int], int]
+"""The boards that start with these places in the pool, and go on with places from this one up."""
+
+LONGEST_RUN = 8192
+SMALLEST_PIECE = 25_000
+MOST_PIECES = 64
 
 
-class Setup(NamedTuple):
+class SweepSetup(NamedTuple):
     """What all the pieces of a sweep share."""
 
     records: Listing
@@ -43,21 +47,21 @@ class Tally(NamedTuple):
     """One with that loss, as places in the pool."""
 
 
-def set_up(pool: Sequence[Game], layout: Layout, rules: Sequence[Rule], side: int, largest: int) -> Setup:
+def set_up(pool: Sequence[Game], layout: Layout, rules: Sequence[Rule], side: int, largest: int) -> SweepSetup:
     with opened() as store:
         records, places = listing(store, [game._name for game in pool])
     tables = [list(layout.tables(rule).rank) if rule.merit else rule.name for rule in rules]
-    return Setup(records, places, list(tables), side, largest)
+    return SweepSetup(records, places, list(tables), side, largest)
 
 
-def tally_piece(task: tuple[Setup, int, list[Run]]) -> tuple[list[Tally], list[dict[str, int]]]:
+def tally_piece(task: tuple[SweepSetup, int, list[Run]]) -> tuple[list[Tally], list[dict[str, int]]]:
     """A tally for each rule, and counts for each pair of rules."""
     setup, size, runs = task
     key, scorer = getattr(_kept, "scorer", (None, None))
     forget()  # a search that is cut short may leave its memo in disorder
     if key != setup:
         scorer = None  # frees the old memo before the new one grows
-    scorer = scorer or _Scorer(Setup(*setup))
+    scorer = scorer or _Scorer(SweepSetup(*setup))
     result = merged([scorer.tally(run, size) for run in runs])
     _kept.scorer = setup, scorer
     return result
@@ -87,7 +91,7 @@ def _total(parts: Sequence[dict[str, int]]) -> dict[str, int]:
 class _Scorer:
     """The pool is in the layout's order, so boards come out sorted. Its numbers cancel from every comparison."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: SweepSetup) -> None:
         with opened() as store:
             names = restored(store, setup.records)
             pool = [named(names[place]) for place in setup.pool]
@@ -152,3 +156,32 @@ def _duel(choices: list[Any], scores: Any, other_choices: list[Any], other_score
         counts[f"ahead_{ties}"] = sum(compress(map(gt, mine, theirs), differ))
         counts[f"behind_{ties}"] = sum(compress(map(lt, mine, theirs), differ))
     return counts
+
+
+def board_count(components: int, size: int) -> int:
+    return comb(components + size - 1, size)
+
+
+def pieces(components: int, size: int) -> Iterator[list[Run]]:
+    """Runs that hold each board once, in order. They depend on nothing else, so stored pieces can be used again."""
+    enough = max(SMALLEST_PIECE, board_count(components, size) // MOST_PIECES)
+    waiting: list[Run] = [((), 0)]
+    piece: list[Run] = []
+    held = 0
+    while waiting:
+        start, least = waiting.pop()
+        if (count := board_count(components - least, size - len(start))) > LONGEST_RUN:
+            waiting += (start, least + 1), ((*start, least), least)
+            continue
+        piece.append((start, least))
+        held += count
+        if held >= enough or not waiting:
+            yield piece
+            piece, held = [], 0
+
+
+def boards_in(run: Run, items: Sequence[Item], size: int) -> Iterator[tuple[Item, ...]]:
+    """Each board of the run, with `items[place]` standing for the component at that place."""
+    start, least = run
+    rests = combinations_with_replacement(items[least:], size - len(start))
+    return map(tuple(items[place] for place in start).__add__, rests) if start else rests

@@ -15,8 +15,7 @@ from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
 from parlour.cgt.boards.components import SIDES, read_side
 from parlour.cgt.boards.crossings import Segment, crossings, segments
-from parlour.cgt.boards.layouts import Layout
-from parlour.cgt.boards.players import MOST_COMPONENTS, Player
+from parlour.cgt.boards.layouts import MOST_COMPONENTS, Layout, Player
 from parlour.cgt.boards.pools import as_pool
 from parlour.cgt.boards.rules import MEASURES, Rule, read_formula
 from parlour.cgt.games import Game
@@ -29,7 +28,7 @@ MOST_SCORED = 10**9
 """Boards times pieces."""
 
 
-class Record(NamedTuple):
+class WeightRecord(NamedTuple):
     """How a rule does on all the boards. Losses and broken bounds are under its worst tie-breaks."""
 
     exact_worst_ties: int
@@ -40,12 +39,12 @@ class Record(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Piece:
+class WeightRange:
     """The single weight `low == high`, or else the open interval between them. None is no end."""
 
     low: Fraction | None
     high: Fraction | None
-    record: Record
+    record: WeightRecord
 
     @property
     def is_point(self) -> bool:
@@ -60,13 +59,13 @@ class Weights(Displayed):
     size: int
     first: str
     boards: int
-    pieces: tuple[Piece, ...]
-    best: Piece
+    pieces: tuple[WeightRange, ...]
+    best: WeightRange
     recommended: Fraction
     notes: tuple[str, ...] = ()
     status = Status.EXACT
 
-    def at(self, w: Any) -> Record:
+    def at(self, w: Any) -> WeightRecord:
         """The record at one weight."""
         w = _weight(w, "A weight")
         for piece in self.pieces:
@@ -94,7 +93,7 @@ class _Boards:
             bound = sum(means[part] for part in board) - max((temperatures[part] for part in board), default=0)
             self.rows.append((board, perfect.score(board, side)[0], ceil(bound)))
 
-    def record(self, formula: Formula, merits: dict[Game, tuple[Segment, ...]], w: Fraction) -> Record:
+    def record(self, formula: Formula, merits: dict[Game, tuple[Segment, ...]], w: Fraction) -> WeightRecord:
         rule = Rule(formula.text, lambda game: _merit_at(merits[game], w))
         score = Player(self.layout, rule, self.size, self.progress).score
         losses, exact_best, broken = [], 0, 0
@@ -105,7 +104,7 @@ class _Boards:
             broken += worst < bound
         unit = self.layout.unit
         mean, largest = Fraction(sum(losses), unit * len(losses)), Fraction(max(losses), unit)
-        return Record(losses.count(0), exact_best, mean, largest, broken)
+        return WeightRecord(losses.count(0), exact_best, mean, largest, broken)
 
 
 def weights(
@@ -135,10 +134,10 @@ def weights(
             f"{count:,} boards on each of {len(spans):,} pieces come to more than {MOST_SCORED:,}. "
             "Use a smaller pool, size or range of weights."
         )
-    boards, pieces = _Boards(layout, pool, size, side, progress), list[Piece]()
+    boards, pieces = _Boards(layout, pool, size, side, progress), list[WeightRange]()
     for span in spans:
         progress("Scoring weights", len(pieces), len(spans))
-        pieces.append(Piece(*span, boards.record(formula, merits, _middle(*span))))
+        pieces.append(WeightRange(*span, boards.record(formula, merits, _middle(*span))))
     best = _best(pieces)
     return Weights(
         formula.text, size, SIDES[side], count, tuple(pieces), best, _middle(best.low, best.high), pool.notes
@@ -198,18 +197,18 @@ def _middle(low: Fraction | None, high: Fraction | None) -> Fraction:
     return low + 1 if high is None else (low + high) / 2
 
 
-def _best(pieces: list[Piece]) -> Piece:
+def _best(pieces: list[WeightRange]) -> WeightRange:
     """The most boards exact under worst ties, then the least mean loss, then the widest, then the first.
 
     A crossing allows the moves of both its neighbours, so under worst ties it never beats them.
     """
     runs = (list(run) for _, run in groupby(pieces, attrgetter("record.exact_worst_ties", "record.mean_loss")))
-    merged = [Piece(run[0].low, run[-1].high, run[0].record) for run in runs]
+    merged = [WeightRange(run[0].low, run[-1].high, run[0].record) for run in runs]
     best = max(merged, key=lambda piece: (piece.record.exact_worst_ties, -piece.record.mean_loss, _width(piece)))
     w = _middle(best.low, best.high)
     holder = next(piece for piece in pieces if piece.high is None or w < piece.high or piece.low == w == piece.high)
     return replace(best, record=holder.record)
 
 
-def _width(piece: Piece) -> Fraction | float:
+def _width(piece: WeightRange) -> Fraction | float:
     return inf if piece.low is None or piece.high is None else piece.high - piece.low

@@ -5,7 +5,7 @@ from typing import Any
 
 from parlour.base.errors import LimitError
 from parlour.cgt.rulesets.engine import MOST_POSITIONS
-from parlour.cgt.rulesets.grids import GridRules, Layers, bits, read_grid
+from parlour.cgt.rulesets.grids import GridRuleset, Layers, bits, read_grid
 from parlour.cgt.rulesets.sums import LEFT, Position
 
 LARGEST_REGION = 20
@@ -17,7 +17,7 @@ def amazons(grid: Any, *, limit: int = MOST_POSITIONS) -> Position:
     return Amazons(rows).position(f'amazons("{"|".join(rows)}")', limit)
 
 
-class Amazons(GridRules):
+class Amazons(GridRuleset):
     kinds = ".xo"
     diagonal = True
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from parlour.base.errors import InputError, LimitError
 from parlour.cgt.rulesets.engine import MOST_POSITIONS
-from parlour.cgt.rulesets.grids import GridRules, Layers, bits, read_grid, read_size
+from parlour.cgt.rulesets.grids import GridRuleset, Layers, bits, read_grid, read_size
 from parlour.cgt.rulesets.sums import LEFT, Position
 
 LARGEST_REGION = 24
@@ -23,7 +23,7 @@ def clobber(grid: Any, columns: int | None = None, *, limit: int = MOST_POSITION
     return Clobber(rows).position(f'clobber("{"|".join(rows)}")', limit)
 
 
-class Clobber(GridRules):
+class Clobber(GridRuleset):
     kinds = "xo"
 
     def moves(self, state: Layers, side: int) -> Iterator[tuple[tuple[int, int], Layers]]:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from parlour.base.errors import InputError, LimitError
-from parlour.cgt.rulesets.engine import MOST_POSITIONS, Piece, Rules, position
-from parlour.cgt.rulesets.graphs import Graph
+from parlour.cgt.rulesets.engine import MOST_POSITIONS, BaseRuleset, Piece, position
+from parlour.cgt.rulesets.graphs import BitGraph
 from parlour.cgt.rulesets.grids import bits
 from parlour.cgt.rulesets.sums import LEFT, RIGHT, Position
 
@@ -18,16 +18,16 @@ State = tuple[tuple[int, ...], int, int]
 
 def snort(graph: Any, left: Any = (), right: Any = (), *, limit: int = MOST_POSITIONS) -> Position:
     """Neighbours may not have different colours. `left` and `right` list the vertices that are coloured already."""
-    return Colouring(Graph(graph), bars_own=False).position("snort", graph, left, right, limit)
+    return Colouring(BitGraph(graph), bars_own=False).position("snort", graph, left, right, limit)
 
 
 def col(graph: Any, left: Any = (), right: Any = (), *, limit: int = MOST_POSITIONS) -> Position:
     """Neighbours may not have the same colour. `left` and `right` list the vertices that are coloured already."""
-    return Colouring(Graph(graph), bars_own=True).position("col", graph, left, right, limit)
+    return Colouring(BitGraph(graph), bars_own=True).position("col", graph, left, right, limit)
 
 
-class Colouring(Rules):
-    def __init__(self, graph: Graph, bars_own: bool) -> None:
+class Colouring(BaseRuleset):
+    def __init__(self, graph: BitGraph, bars_own: bool) -> None:
         self.graph, self.bars_own, self.labels = graph, bars_own, list(graph.numbers)
 
     def position(self, name: str, given: Any, left: Any, right: Any, limit: int) -> Position:

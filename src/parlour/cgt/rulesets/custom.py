@@ -7,7 +7,7 @@ from typing import Any
 
 from parlour.base.arguments import whole
 from parlour.base.errors import InputError, LimitError, RulesError
-from parlour.cgt.rulesets.engine import MOST_POSITIONS, Piece, Rules, position
+from parlour.cgt.rulesets.engine import MOST_POSITIONS, BaseRuleset, Piece, position
 from parlour.cgt.rulesets.sums import Position, described
 
 Function = Callable[[Any], Iterable[Any]]
@@ -30,7 +30,7 @@ class Ruleset:
     ) -> None:
         if not callable(left) or not all(function is None or callable(function) for function in (right, split)):
             raise InputError("A ruleset takes functions of a state: Ruleset(left, right=None, split=None).")
-        self._rules = _UsersRules(left, right, split, whole(limit, "The limit", 1))
+        self._rules = _UsersRuleset(left, right, split, whole(limit, "The limit", 1))
 
     def __call__(self, state: Any) -> Position:
         if not _is_hashable(state):
@@ -38,7 +38,7 @@ class Ruleset:
         return position(self._rules, [state], described(state), self._rules.limit)
 
 
-class _UsersRules(Rules):
+class _UsersRuleset(BaseRuleset):
     def __init__(self, left: Function, right: Function | None, split: Function | None, limit: int) -> None:
         self.sides, self.split, self.limit = (left, left if right is None else right), split, limit
         self.impartial = right is None

@@ -1,19 +1,22 @@
 """Domineering and Cram."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from array import array
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
 from parlour.base.errors import InputError, LimitError
-from parlour.base.progress import Progress
-from parlour.cgt.domino_values import domino_values, fits
-from parlour.cgt.games import Game
+from parlour.base.progress import Progress, silent
+from parlour.cgt.dominoes import Regions
+from parlour.cgt.games import Game, named, opened
 from parlour.cgt.rulesets.engine import MOST_POSITIONS
-from parlour.cgt.rulesets.grids import GridRules, Layers, bits, read_grid, read_size
+from parlour.cgt.rulesets.grids import GridRuleset, Layers, bits, read_grid, read_size
 from parlour.cgt.rulesets.sums import LEFT, Position
 
 LARGEST_REGION = 40
 LARGEST_STRIP = {1: 200, 2: 64}
 """By breadth. A narrow region soon falls apart, so it may be longer."""
+Squares = Collection[tuple[int, int]]
+"""Free squares, as (row, column)."""
 
 
 def domineering(grid: Any, columns: int | None = None, *, limit: int = MOST_POSITIONS) -> Position:
@@ -26,7 +29,7 @@ def cram(grid: Any, columns: int | None = None, *, limit: int = MOST_POSITIONS) 
     return _position("cram", Cram, grid, columns, limit)
 
 
-def _position(name: str, rules: type[GridRules], grid: Any, columns: Any, limit: int) -> Position:
+def _position(name: str, rules: type[GridRuleset], grid: Any, columns: Any, limit: int) -> Position:
     if columns is not None:
         height, width = read_size(grid, columns)
         return rules(["." * width] * height).position(f"{name}({height}, {width})", limit)
@@ -36,7 +39,7 @@ def _position(name: str, rules: type[GridRules], grid: Any, columns: Any, limit:
     return rules(rows).position(f'{name}("{"|".join(rows)}")', limit)
 
 
-class Domineering(GridRules):
+class Domineering(GridRuleset):
     kinds = "."
 
     def moves(self, state: Layers, side: int) -> Iterator[tuple[tuple[int, int], Layers]]:
@@ -79,3 +82,50 @@ class Domineering(GridRules):
 
 class Cram(Domineering):
     impartial = True
+
+
+def fits(squares: Squares) -> bool:
+    """Whether the kernel can take these squares: within 8 by 8, 4 by 16 or 2 by 32, either way round."""
+    return _stride([squares]) is not None
+
+
+def domino_values(boards: Sequence[Squares], impartial: bool = False, progress: Progress = silent) -> list[Game]:
+    """The value of each board. They share their work, and must all fit one shape. Left plays vertically."""
+    stride = _stride(boards)
+    assert stride is not None
+    with opened() as store:
+        values = array("i")
+
+        def flush(program: Any, size: int, regions: int) -> None:
+            done = len(values)
+            values.extend(array("i", [0]) * (regions - done))
+            store.run(program, size, values, done)
+            progress("Valuing regions", regions, None)
+
+        regions, games = Regions(stride, impartial, flush), []
+        for squares in boards:
+            board, turned = _bitboard(squares, stride)
+            total = Game()
+            for reference in regions.walk(board):
+                part = named(values[reference >> 1])
+                total += -part if reference & 1 != turned else part
+            games.append(total)
+        return games
+
+
+def _extent(squares: Squares) -> tuple[int, int, int, int]:
+    """The top row, the left column, the height and the width."""
+    rows, columns = zip(*squares or [(0, 0)])
+    return min(rows), min(columns), max(rows) - min(rows) + 1, max(columns) - min(columns) + 1
+
+
+def _stride(boards: Sequence[Squares]) -> int | None:
+    shapes = [sorted(_extent(squares)[2:]) for squares in boards]
+    return next((s for s in (8, 16, 32) if all(short <= 64 // s and long <= s for short, long in shapes)), None)
+
+
+def _bitboard(squares: Squares, stride: int) -> tuple[int, bool]:
+    """The board with its long side across, and whether that turned it."""
+    top, left, height, width = _extent(squares)
+    down, across = (1, stride) if height > width else (stride, 1)
+    return sum(1 << (row - top) * down + (column - left) * across for row, column in set(squares)), height > width

@@ -11,7 +11,7 @@ from parlour.base.errors import LimitError, RulesError
 from parlour.base.memory import MemoryGauge
 from parlour.base.progress import BEAT, Progress, allow_interrupt
 from parlour.cgt.games import Game, named, opened
-from parlour.cgt.rulesets.sums import LEFT, RIGHT, Position, Term, Worth, clipped, described
+from parlour.cgt.rulesets.sums import LEFT, RIGHT, GamePlusNimber, Position, Term, clipped, described
 
 MOST_POSITIONS = 1_000_000
 _OPEN = -1
@@ -20,7 +20,7 @@ Piece = tuple[Hashable, bool]
 """A component in a standard form, and whether that form is its negative."""
 
 
-class Rules(ABC):
+class BaseRuleset(ABC):
     """What the engine needs to know of a ruleset."""
 
     impartial = False
@@ -44,10 +44,10 @@ class Rules(ABC):
         return []
 
 
-class Walk:
+class Enumeration:
     """Numbers the pieces that play can reach. A reference is twice a piece's number, plus 1 for its negative."""
 
-    def __init__(self, rules: Rules, limit: int, progress: Progress) -> None:
+    def __init__(self, rules: BaseRuleset, limit: int, progress: Progress) -> None:
         self.rules, self.limit, self.progress = rules, limit, progress
         self.numbers: dict[Hashable, int] = {}
         self.leaves: dict[int, Hashable] = {}
@@ -144,19 +144,19 @@ class Walk:
 class Searched(Term):
     """A position that the engine values."""
 
-    def __init__(self, rules: Rules, regions: Sequence[Any], text: str, limit: int) -> None:
+    def __init__(self, rules: BaseRuleset, regions: Sequence[Any], text: str, limit: int) -> None:
         self.rules, self.regions, self.text, self.limit = rules, regions, text, limit
-        self._worths: list[Worth] | None = None
+        self._values: list[GamePlusNimber] | None = None
         self._options: dict[tuple[int, int], list[tuple[Any, Game]]] | None = None
 
     def search(self, states: Iterable[Any], progress: Progress) -> list[Game]:
-        walk = Walk(self.rules, self.limit, progress)
+        walk = Enumeration(self.rules, self.limit, progress)
         return walk.values([walk.references(state) for state in states])
 
-    def worths(self, progress: Progress) -> Sequence[Worth]:
-        if self._worths is None:
-            self._worths = list(map(Worth, self.search(self.regions, progress)))
-        return self._worths
+    def values(self, progress: Progress) -> Sequence[GamePlusNimber]:
+        if self._values is None:
+            self._values = list(map(GamePlusNimber, self.search(self.regions, progress)))
+        return self._values
 
     def prepare_moves(self, progress: Progress) -> None:
         if self._options is not None:
@@ -168,16 +168,16 @@ class Searched(Term):
         }
         states = [*self.regions, *(state for listed in moves.values() for _, state in listed)]
         values = iter(self.search(states, progress))
-        self._worths = [Worth(next(values)) for _ in self.regions]
+        self._values = [GamePlusNimber(next(values)) for _ in self.regions]
         self._options = {place: [(move, next(values)) for move, _ in listed] for place, listed in moves.items()}
 
-    def winning(self, region: int, side: int, rest: Worth, progress: Progress) -> Iterable[Any]:
+    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[Any]:
         assert self._options is not None
-        moves = (move for move, value in self._options[region, side] if (rest + Worth(value)).suits(side))
+        moves = (move for move, value in self._options[region, side] if (rest + GamePlusNimber(value)).suits(side))
         return map(self.rules.move_name, dict.fromkeys(moves))
 
 
-def position(rules: Rules, regions: Sequence[Any], text: str, limit: int) -> Position:
+def position(rules: BaseRuleset, regions: Sequence[Any], text: str, limit: int) -> Position:
     return Position(Searched(rules, regions, clipped(text), whole(limit, "The limit", 1)))
 
 

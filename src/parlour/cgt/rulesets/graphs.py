@@ -40,7 +40,7 @@ _FAMILIES: dict[str, tuple[str, Callable[[list[int]], int], Callable[..., Edges]
 """For each name: its parameters, its number of vertices, and its edges."""
 
 
-class Graph:
+class BitGraph:
     """Vertices are numbered in the order in which they are met, and sets of them are bit masks."""
 
     def __init__(self, graph: Any) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from parlour.base.arguments import whole
 from parlour.base.errors import InputError, LimitError, pointing
-from parlour.cgt.rulesets.engine import Piece, Rules, position
+from parlour.cgt.rulesets.engine import BaseRuleset, Piece, position
 from parlour.cgt.rulesets.sums import Position
 
 LONGEST_SIDE = 200
@@ -53,7 +53,7 @@ def require_size(height: int, width: int) -> None:
         raise LimitError(f"A grid may have at most {LONGEST_SIDE} squares a side, and {MOST_SQUARES:,} in all.")
 
 
-class GridRules(Rules):
+class GridRuleset(BaseRuleset):
     """A move is a tuple of places on the bitboard."""
 
     kinds: str

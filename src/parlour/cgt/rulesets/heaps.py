@@ -12,14 +12,14 @@ from parlour.cgt.rulesets.nim_sequences import (
     NONE,
     ONE,
     TWO,
-    HeapRules,
     NimSequence,
+    OctalCode,
     heap_limit,
     read_code,
     read_set,
     sequence_of,
 )
-from parlour.cgt.rulesets.sums import Position, Term, Worth, clipped
+from parlour.cgt.rulesets.sums import GamePlusNimber, Position, Term, clipped
 from parlour.exact.digits import in_full, shortened
 
 LARGEST_LISTED = 10_000
@@ -55,20 +55,22 @@ class Heaps(Term):
 
 
 class Nim(Heaps):
-    def worths(self, progress: Progress) -> Sequence[Worth]:
-        return [Worth(Game(), heap) for heap in self.heaps]
+    def values(self, progress: Progress) -> Sequence[GamePlusNimber]:
+        return [GamePlusNimber(Game(), heap) for heap in self.heaps]
 
-    def winning(self, region: int, side: int, rest: Worth, progress: Progress) -> Iterable[str]:
+    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[str]:
         heap = self.heaps[region]
         if (target := rest.nimber) is not None:
             return [self.move_name(region, target)] if target < heap else []
         if heap > LARGEST_LISTED:
             raise LimitError(f"Beside a partizan game, moves are listed only for Nim heaps up to {LARGEST_LISTED:,}.")
-        return [self.move_name(region, left) for left in range(heap) if (rest + Worth(Game(), left)).suits(side)]
+        return [
+            self.move_name(region, left) for left in range(heap) if (rest + GamePlusNimber(Game(), left)).suits(side)
+        ]
 
 
 class TakeAndBreak(Heaps):
-    def __init__(self, name: str, rules: HeapRules, heaps: Iterable[Any], limit: int) -> None:
+    def __init__(self, name: str, rules: OctalCode, heaps: Iterable[Any], limit: int) -> None:
         super().__init__(name, [f'"{rules.name.strip("{}")}"'], heaps)
         self.rules, self.limit = rules, limit
         self._sequence: NimSequence | None = None
@@ -78,12 +80,12 @@ class TakeAndBreak(Heaps):
             self._sequence = sequence_of(self.rules, min(self.limit, max(self.heaps, default=0)), progress)
         return self._sequence
 
-    def worths(self, progress: Progress) -> Sequence[Worth]:
-        return [Worth(Game(), self.sequence(progress)[heap]) for heap in self.heaps]
+    def values(self, progress: Progress) -> Sequence[GamePlusNimber]:
+        return [GamePlusNimber(Game(), self.sequence(progress)[heap]) for heap in self.heaps]
 
-    def winning(self, region: int, side: int, rest: Worth, progress: Progress) -> Iterator[str]:
+    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterator[str]:
         values = self.sequence(progress)
-        wins = cache(lambda star: (rest + Worth(Game(), star)).suits(side))
+        wins = cache(lambda star: (rest + GamePlusNimber(Game(), star)).suits(side))
         for left in self.remainders(self.heaps[region], values):
             if wins(values[left[0]] ^ (values[left[1]] if len(left) > 1 else 0)):
                 yield self.move_name(region, *left)

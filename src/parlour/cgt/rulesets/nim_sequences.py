@@ -24,7 +24,7 @@ NONE, ONE, TWO = 1, 2, 4
 
 
 @dataclass(frozen=True)
-class HeapRules:
+class OctalCode:
     """For each number of counters that may be taken, its octal digit."""
 
     name: str
@@ -76,23 +76,23 @@ def nim_sequence(game: Any, *, limit: int | None = None, progress: Progress = si
     return sequence_of(rules, heap_limit(rules, limit), progress)
 
 
-def heap_limit(rules: HeapRules, limit: int | None) -> int:
+def heap_limit(rules: OctalCode, limit: int | None) -> int:
     if limit is None:
         return MOST_SPLIT_HEAPS if rules.splits else MOST_HEAPS
     return whole(limit, "The limit")
 
 
-def read_code(code: Any) -> HeapRules:
+def read_code(code: Any) -> OctalCode:
     if not isinstance(code, str) or not re.fullmatch(r"[04]?\.[0-7]*", code := code.strip()) or code == ".":
         raise InputError('An octal code is text such as "0.77": 0 or 4, a point, and digits from 0 to 7.')
     first, rest = code.split(".")
     if len(rest) > MOST_TAKES:
         raise LimitError(f"An octal code may have at most {MOST_TAKES:,} digits.")
     digits = enumerate(map(int, (first or "0") + rest))
-    return HeapRules(f"{first or 0}.{rest}", tuple((taken, digit) for taken, digit in digits if digit))
+    return OctalCode(f"{first or 0}.{rest}", tuple((taken, digit) for taken, digit in digits if digit))
 
 
-def read_set(takes: Any) -> HeapRules:
+def read_set(takes: Any) -> OctalCode:
     if isinstance(takes, str):
         takes = _members(takes)
     listed = list(islice(takes, MOST_TAKES + 1)) if isinstance(takes, Iterable) else [takes]
@@ -101,7 +101,7 @@ def read_set(takes: Any) -> HeapRules:
         raise InputError("A subtraction set needs at least one member.")
     if len(listed) > MOST_TAKES or members[-1] > MOST_HEAPS:
         raise LimitError(f"A subtraction set may have {MOST_TAKES:,} members, each at most {MOST_HEAPS:,}.")
-    return HeapRules("{" + ",".join(map(str, members)) + "}", tuple((taken, NONE | ONE) for taken in members))
+    return OctalCode("{" + ",".join(map(str, members)) + "}", tuple((taken, NONE | ONE) for taken in members))
 
 
 def _members(text: str) -> Iterator[int]:
@@ -111,7 +111,7 @@ def _members(text: str) -> Iterator[int]:
         yield from range(int(span[1]), int(span[2] or span[1]) + 1)
 
 
-def sequence_of(rules: HeapRules, last: int, progress: Progress) -> NimSequence:
+def sequence_of(rules: OctalCode, last: int, progress: Progress) -> NimSequence:
     values: list[int] = []
     source = _nim_values(rules, values)
     due = monotonic() + BEAT
@@ -128,7 +128,7 @@ def sequence_of(rules: HeapRules, last: int, progress: Progress) -> NimSequence:
             return NimSequence(rules.name, tuple(values), period, preperiod)
 
 
-def _nim_values(rules: HeapRules, values: list[int]) -> Iterator[None]:
+def _nim_values(rules: OctalCode, values: list[int]) -> Iterator[None]:
     """Append one value at each step. A set of nim values is a bit mask."""
     emptying, shrinking, splitting = ([t for t, digit in rules.digits if digit & bit] for bit in (NONE, ONE, TWO))
     pairs, pair_source = [], _pair_values(values)
@@ -162,7 +162,7 @@ def _pair_values(values: list[int]) -> Iterator[int]:
         yield int.from_bytes(np.packbits(seen, bitorder="little").tobytes(), "little")
 
 
-def _proved_period(rules: HeapRules, values: Sequence[int]) -> tuple[int, int] | tuple[None, None]:
+def _proved_period(rules: OctalCode, values: Sequence[int]) -> tuple[int, int] | tuple[None, None]:
     """The least period that these values prove, and the heap at which it starts.
 
     Let k be the most that a move takes. Without splits, a heap above k depends only on the k heaps below it, so one

@@ -16,14 +16,14 @@ LEFT, RIGHT = 0, 1
 
 
 @dataclass(frozen=True)
-class Worth:
+class GamePlusNimber:
     """A game plus a nimber. The nimber is kept apart because a Nim heap may be too large for the store."""
 
     game: Game
     star: int = 0
 
-    def __add__(self, other: "Worth") -> "Worth":
-        return Worth(self.game + other.game, self.star ^ other.star)
+    def __add__(self, other: "GamePlusNimber") -> "GamePlusNimber":
+        return GamePlusNimber(self.game + other.game, self.star ^ other.star)
 
     @property
     def value(self) -> Game:
@@ -47,11 +47,11 @@ class Term(ABC):
     text: str
 
     @abstractmethod
-    def worths(self, progress: Progress) -> Sequence[Worth]:
+    def values(self, progress: Progress) -> Sequence[GamePlusNimber]:
         """The value of each region."""
 
     @abstractmethod
-    def winning(self, region: int, side: int, rest: Worth, progress: Progress) -> Iterable[Any]:
+    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[Any]:
         """The names of the moves in a region that win, when all else adds up to `rest`."""
 
     def prepare_moves(self, progress: Progress) -> None:  # noqa: B027
@@ -68,12 +68,12 @@ class Plain(Term):
     def text(self) -> str:  # type: ignore[override]
         return repr(self.game)
 
-    def worths(self, progress: Progress) -> Sequence[Worth]:
-        return [Worth(self.game)]
+    def values(self, progress: Progress) -> Sequence[GamePlusNimber]:
+        return [GamePlusNimber(self.game)]
 
-    def winning(self, region: int, side: int, rest: Worth, progress: Progress) -> Iterable[Any]:
+    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[Any]:
         options = self.game.right if side == RIGHT else self.game.left
-        return [f"to {option}" for option in options if (rest + Worth(option)).suits(side)]
+        return [f"to {option}" for option in options if (rest + GamePlusNimber(option)).suits(side)]
 
 
 @dataclass(frozen=True)
@@ -105,36 +105,36 @@ class Position:
 
     def solve(self, progress: Progress = silent) -> Game:
         """The value, with reports on the search."""
-        return self._worth(progress).value
+        return self._total(progress).value
 
     @property
     def nim_value(self) -> int | None:
         """The n for which the value is *n, if there is one. It may be of any size."""
-        return self._worth(silent).nimber
+        return self._total(silent).nimber
 
     @property
     def outcome(self) -> Literal["L", "R", "N", "P"]:
         """Who wins: Left, Right, the Next player to move, or the Previous one."""
-        worth = self._worth(silent)
-        return worth.value.outcome if worth.nimber is None else "N" if worth.nimber else "P"
+        total = self._total(silent)
+        return total.value.outcome if total.nimber is None else "N" if total.nimber else "P"
 
     def winning_moves(self, side: str = "left", progress: Progress = silent) -> tuple[Move, ...]:
         """The moves with which "left" or "right" wins, moving first."""
         mover = _side(side)
         for term in self._terms:
             term.prepare_moves(progress)
-        places = [(i, region) for i, term in enumerate(self._terms) for region in range(len(term.worths(progress)))]
-        worths = [worth for term in self._terms for worth in term.worths(progress)]
-        before = accumulate(worths[:-1], initial=Worth(Game()))
-        after = list(accumulate(reversed(worths[1:]), initial=Worth(Game())))
+        places = [(i, region) for i, term in enumerate(self._terms) for region in range(len(term.values(progress)))]
+        values = [value for term in self._terms for value in term.values(progress)]
+        before = accumulate(values[:-1], initial=GamePlusNimber(Game()))
+        after = list(accumulate(reversed(values[1:]), initial=GamePlusNimber(Game())))
         return tuple(
             Move(name, i)
             for (i, region), earlier, later in zip(places, before, reversed(after))
             for name in self._terms[i].winning(region, mover, earlier + later, progress)
         )
 
-    def _worth(self, progress: Progress) -> Worth:
-        return sum((worth for term in self._terms for worth in term.worths(progress)), Worth(Game()))
+    def _total(self, progress: Progress) -> GamePlusNimber:
+        return sum((value for term in self._terms for value in term.values(progress)), GamePlusNimber(Game()))
 
     def __add__(self, other: Any) -> "Position":
         terms = _terms_of(other)
@@ -170,11 +170,11 @@ class Swapped(Term):
     def text(self) -> str:  # type: ignore[override]
         return f"-({self.term.text})"
 
-    def worths(self, progress: Progress) -> Sequence[Worth]:
-        return [Worth(-worth.game, worth.star) for worth in self.term.worths(progress)]
+    def values(self, progress: Progress) -> Sequence[GamePlusNimber]:
+        return [GamePlusNimber(-value.game, value.star) for value in self.term.values(progress)]
 
-    def winning(self, region: int, side: int, rest: Worth, progress: Progress) -> Iterable[Any]:
-        return self.term.winning(region, 1 - side, Worth(-rest.game, rest.star), progress)
+    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[Any]:
+        return self.term.winning(region, 1 - side, GamePlusNimber(-rest.game, rest.star), progress)
 
     def prepare_moves(self, progress: Progress) -> None:
         self.term.prepare_moves(progress)

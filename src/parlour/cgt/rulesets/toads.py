@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from parlour.base.errors import InputError, LimitError, pointing
-from parlour.cgt.rulesets.engine import MOST_POSITIONS, Piece, Rules, position
+from parlour.cgt.rulesets.engine import MOST_POSITIONS, BaseRuleset, Piece, position
 from parlour.cgt.rulesets.sums import LEFT, Position
 
 LONGEST_STRIP = 200
@@ -26,7 +26,7 @@ def toads_and_frogs(strip: str, *, limit: int = MOST_POSITIONS) -> Position:
     return position(ToadsAndFrogs(), [strip.lower()], f'toads_and_frogs("{strip}")', limit)
 
 
-class ToadsAndFrogs(Rules):
+class ToadsAndFrogs(BaseRuleset):
     def moves(self, state: str, side: int) -> Iterator[tuple[tuple[int, int], str]]:
         for before, after in _MOVES[side].items():
             at = state.find(before)

@@ -9,10 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from parlour.base.errors import InputError, LimitError
-from parlour.penney import trees
-from parlour.penney.race_results import Exact, Race
+from parlour.penney.race_results import Exact, Race, RaceEdge, RaceNode, RaceTree
 from parlour.penney.races import race
-from parlour.penney.tables import Table
+from parlour.penney.tables import RaceTable
 from parlour.rules.brief import brief
 from parlour.show.pictures import Picture, drawers
 from parlour.show.pictures.canvas import GREY, INK, ORANGE, PALE, RED, SKY, canvas, plain
@@ -26,14 +25,14 @@ _CYCLE_FILL, _LEAF_FILL = "#fbe3d1", "#d9edf9"
 
 
 @drawers.register
-def draw_table(result: Table, *, view: str = "replies") -> Picture:
+def draw_table(result: RaceTable, *, view: str = "replies") -> Picture:
     """The graph of best "replies" with a cycle marked, or the table of "odds"."""
     if view not in ("replies", "odds"):
         raise InputError(f"The view of a table is 'replies' or 'odds', not {brief(view)}.")
     return _draw_replies(result) if view == "replies" else _draw_odds(result)
 
 
-def _draw_replies(table: Table) -> Picture:
+def _draw_replies(table: RaceTable) -> Picture:
     if (arrows := sum(map(len, table.replies.values()))) > MOST_ARROWS:
         raise LimitError(f"The graph has {arrows:,} arrows, and at most {MOST_ARROWS} are drawn. Try the view 'odds'.")
     cycle = dict(zip(table.cycle, table.cycle[1:] + table.cycle[:1]))
@@ -51,7 +50,7 @@ def _draw_replies(table: Table) -> Picture:
     return draw_graph(nodes, edges, title, notes)
 
 
-def _draw_odds(table: Table) -> Picture:
+def _draw_odds(table: RaceTable) -> Picture:
     size = len(table.patterns)
     title = f"Chance that the row appears before the column\nwith {_die(table.odds.symbols, table.odds.chances)}"
     inches = min(11, max(3.5, 0.68 * size)) if size <= _MOST_WRITTEN else 9
@@ -72,7 +71,7 @@ def _draw_odds(table: Table) -> Picture:
     return Picture(figure, title.replace("\n", ", "))
 
 
-def _write_chances(axes: Axes, table: Table) -> None:
+def _write_chances(axes: Axes, table: RaceTable) -> None:
     for row, (pattern, wins) in enumerate(zip(table.patterns, table.wins)):
         for column, (rival, win) in enumerate(zip(table.patterns, wins)):
             if win is not None:
@@ -88,7 +87,7 @@ def draw_race(result: Race) -> Picture:
     tree = result.tree or _tree_of(result)
     if len(tree.nodes) > MOST_NODES:
         raise LimitError(f"The tree has {len(tree.nodes):,} nodes, and at most {MOST_NODES} are drawn.")
-    parallel: dict[tuple[int, int], list[trees.Edge]] = defaultdict(list)
+    parallel: dict[tuple[int, int], list[RaceEdge]] = defaultdict(list)
     for edge in tree.edges:
         parallel[edge.source, edge.target].append(edge)
     if len(parallel) > MOST_ARROWS:
@@ -101,7 +100,7 @@ def draw_race(result: Race) -> Picture:
     return draw_graph(nodes, list(map(_arrow, parallel.values())), title, "\n".join(notes))
 
 
-def _tree_of(solved: Race) -> trees.Tree:
+def _tree_of(solved: Race) -> RaceTree:
     """A race does not record how green was read, so the tree counts only if it gives the same answers."""
     again = race(solved.patterns, dict(zip(solved.symbols, solved.chances)), working=True)
     answers = attrgetter("wins", "length", "variance")
@@ -110,14 +109,14 @@ def _tree_of(solved: Race) -> trees.Tree:
     return again.tree
 
 
-def _node(node: trees.Node) -> Node:
+def _node(node: RaceNode) -> Node:
     if not node.winners:
         return Node(node.drawn if 0 < len(node.drawn) <= 12 else f"…{node.drawn[-11:]}" if node.drawn else "start")
     names = "\n".join(plain(pattern, 30) for pattern in node.winners)
     return Node(f"{names}\n{'tie' if node.winners[1:] else 'wins'}", "box", _LEAF_FILL)
 
 
-def _arrow(edges: list[trees.Edge]) -> Edge:
+def _arrow(edges: list[RaceEdge]) -> Edge:
     first, total = edges[0], sum((edge.chance for edge in edges[1:]), edges[0].chance)
     label = f"{plain(','.join(edge.symbol for edge in edges), 12)}: {_chance(total, 13)}"
     back = all(edge.back for edge in edges)

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from parlour.base.errors import InputError
-from parlour.cgt.boards.weighting import Piece, Weights
+from parlour.cgt.boards.weighting import WeightRange, Weights
 from parlour.exact.numbers import fraction, is_number, rational
 from parlour.rules.brief import brief
 from parlour.show.pictures import Picture, drawers
@@ -49,7 +49,7 @@ def draw_weights(result: Weights, *, low: object = None, high: object = None) ->
     return Picture(figure, f"{title}. The recommended weight is {exact_label(result.recommended)}")
 
 
-def _changes(pieces: Sequence[Piece]) -> dict[Fraction, int]:
+def _changes(pieces: Sequence[WeightRange]) -> dict[Fraction, int]:
     """Each crossing at which a count changes, and by how much."""
     found: dict[Fraction, int] = {}
     for one, other in pairwise(pieces):
@@ -85,11 +85,11 @@ def _scale(result: Weights, changes: list[Fraction], *ends: object) -> Scale:
     return Scale(low, high, 440)
 
 
-def _is_seen(piece: Piece, scale: Scale) -> bool:
+def _is_seen(piece: WeightRange, scale: Scale) -> bool:
     return (piece.low is None or piece.low <= scale.high) and (piece.high is None or piece.high >= scale.low)
 
 
-def _span(first: Piece, last: Piece, scale: Scale) -> tuple[float, float]:
+def _span(first: WeightRange, last: WeightRange, scale: Scale) -> tuple[float, float]:
     """An interval that goes on runs off the edge."""
     left = -0.02 if first.low is None or first.low < scale.low else scale(first.low)
     return left, 1.02 if last.high is None or last.high > scale.high else scale(last.high)
@@ -97,7 +97,7 @@ def _span(first: Piece, last: Piece, scale: Scale) -> tuple[float, float]:
 
 def _draw_steps(
     axes: Axes,
-    pieces: list[Piece],
+    pieces: list[WeightRange],
     changes: Container[object],
     scale: Scale,
     name: str,

@@ -13,8 +13,8 @@ from typing import Any, cast
 from parlour.base.build import VERSION
 from parlour.base.errors import InputError
 from parlour.base.progress import abandon_when
+from parlour.parallel.processes import DIED, give_up
 from parlour.parallel.workers import Finished, Result, Task
-from parlour.sweeps.processes import DIED, give_up
 
 CONNECTING = 3
 PATIENCE = 30

@@ -97,14 +97,15 @@ class MixtureSearch:
     ) -> tuple[Values, Mixtures, Mixtures]:
         """Look one step ahead from each place. Return the new values, and both sides' mixtures."""
         arena, image, mine, yours = self.arena, [], {}, {}
+        steps = zip(arena.target, arena.reward, arena.factor)
+        ahead = [reward if target < 0 else reward + factor * values[target] for target, reward, factor in steps]
         for place, declared in enumerate(arena.declared):
             self.beat()
-            edges = arena.edges(place)
-            branches = [arena.reward[edge] + arena.onward(edge, values) for edge in edges]
             if place not in self.matrices:
-                value = mean(branches, arena.chance[edges.start : edges.stop])
+                edges = slice(arena.first[place], arena.first[place + 1])
+                value = mean(ahead[edges], arena.chance[edges])
             else:
-                rows = [[branches[edge - edges.start] for edge in line] for line in self.matrices[place]]
+                rows = [[ahead[edge] for edge in line] for line in self.matrices[place]]
                 if fixed is None:
                     best, mine[place], yours[place] = optimum(rows)
                     value = finite(best)
@@ -157,12 +158,14 @@ def _in_floats(rows: list[dict[int, float]], constants: Values) -> Values | None
     system.forward(x)
     if core := system.core:
         import numpy as np
+        from threadpoolctl import threadpool_limits
 
         matrix = np.identity(len(core))
         for i, row in enumerate(renumbered(core, core)):
             matrix[i, list(row)] -= list(row.values())
         try:
-            solution = np.linalg.solve(matrix, [x[i] for i in core])
+            with threadpool_limits(1):  # idle threads spin, which would double the time of the whole search
+                solution = np.linalg.solve(matrix, [x[i] for i in core])
         except np.linalg.LinAlgError:
             return None
         for i, value in zip(core, solution.tolist()):

@@ -131,3 +131,16 @@ def test_a_cursor_refuses_what_cannot_happen():
 def test_a_certificate_is_written_from_python(tmp_path):
     certify(red_black(2, 2), tmp_path / "proof.jsonl")
     assert verify(red_black, tmp_path / "proof.jsonl").value == Fraction(2, 3)
+
+
+def test_mixed_openings_list_a_position_before_those_it_leads_to():
+    @game
+    def stages(stage=0):
+        if not stage and chance([0, 1]) == 0:
+            return stages(1)
+        return together([0, 1], [0, 1])[0]
+
+    assert [(opening.position.state, opening.so_far) for opening in solve(stages).openings()] == [
+        ((0,), (1,)),
+        ((1,), ()),
+    ]

@@ -70,13 +70,14 @@ def within_call(cursor: Cursor) -> bool:
     return bool(cursor.so_far) and not cursor.over
 
 
-def decisions_in_call(cursor: Cursor) -> list[Cursor]:
-    """The decisions that can come next within a call, whatever chance does before them."""
-    met = [cursor]
-    for here in met:
-        if here.kind == "chance":
-            met += filter(within_call, map(here.step, range(len(here.options))))
-    return [here for here in met if here.players]
+def past_chance(cursor: Cursor) -> tuple[list[Cursor], list[Cursor]]:
+    """The decisions to which chance alone can lead within a call, and the calls to which it can lead without one."""
+    inside, calls = [cursor], []
+    for here in inside:
+        for after in () if here.players else map(here.step, range(len(here.options))):
+            if not after.over:
+                (inside if after.so_far else calls).append(after)
+    return [here for here in inside if here.players], calls
 
 
 def next_decision(start: Cursor, so_far: Sequence[object]) -> Cursor | None:
@@ -88,7 +89,7 @@ def next_decision(start: Cursor, so_far: Sequence[object]) -> Cursor | None:
             instead = f"Next comes one of {brief(cursor.options)}." if cursor else "The call has returned by then."
             raise InputError(f"{brief(made)} cannot happen at that point of {start.position!r}. {instead}")
         cursor = onward if within_call(onward := cursor.step(keys.index(as_key(made)))) else None
-    found = decisions_in_call(cursor) if cursor else []
+    found = past_chance(cursor)[0] if cursor else []
     if len(found) > 1:
         raise InputError(
             f"At {start.position!r} chance comes first, and leads to {len(found):,} decisions. "

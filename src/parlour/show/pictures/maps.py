@@ -26,7 +26,7 @@ from parlour.show.pictures.canvas import GREY, INK, PALE, canvas
 from parlour.show.pictures.labels import move_label, wrapped
 from parlour.show.pictures.scales import colours, name_ticks, thinned
 from parlour.solver.cursor import Cursor, as_key
-from parlour.solver.decisions import best_moves, decisions_in_call, within_call
+from parlour.solver.decisions import best_moves, past_chance, within_call
 from parlour.solver.solving import first_cursor
 from parlour.solver.symbolic import has_symbol
 
@@ -136,7 +136,7 @@ def _unmerged(start: Cursor, progress: Progress) -> tuple[list[Position], bool]:
 
 
 def _cell(cursor: Cursor) -> Cell:
-    choices = {Choice(first.players[0], tuple(map(as_key, best_moves(first)))) for first in decisions_in_call(cursor)}
+    choices = {Choice(first.players[0], tuple(map(as_key, best_moves(first)))) for first in past_chance(cursor)[0]}
     if not choices:
         return ENDED if cursor.kind == "call" and cursor.step(0).over else NO_CHOICE
     return choices.pop() if len(choices) == 1 else DEPENDS

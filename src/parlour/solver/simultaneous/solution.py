@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from parlour.base.errors import InputError
@@ -14,7 +15,7 @@ from parlour.exact.values import Value, public
 from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
 from parlour.solver.cursor import Cursor, as_key
-from parlour.solver.decisions import first_decisions
+from parlour.solver.decisions import CALLS_PER_DECISION, past_chance
 from parlour.solver.simultaneous.strategy import MixedStrategy
 from parlour.solver.simultaneous.valuation import MixedValuation
 from parlour.solver.solution import Mixture
@@ -59,9 +60,20 @@ class MixedSolution(StationarySolution):
         return _mixture(cursor, 0), _mixture(cursor, 1)
 
     def openings(self, limit: int = 20) -> tuple[Opening, ...]:
+        found: list[Cursor] = []
+        calls: list[Cursor] = [self.cursor()]
+        seen = {self.position}
+        for call in islice(calls, max(limit, 0) * CALLS_PER_DECISION):  # the list grows
+            decisions, onward = past_chance(call)
+            found += decisions
+            if len(found) >= limit:
+                break
+            for cursor in onward:
+                if cursor.position not in seen:
+                    seen.add(cursor.position)
+                    calls.append(cursor)
         return tuple(
-            Opening(cursor.position, cursor.so_far, {p: _mixture(cursor, p) for p in sorted(cursor.players)})
-            for cursor in first_decisions(self.cursor(), limit)
+            Opening(c.position, c.so_far, {p: _mixture(c, p) for p in sorted(c.players)}) for c in found[:limit]
         )
 
 

@@ -10,7 +10,16 @@ import pytest
 from parlour.web.server import workbench
 
 FILES = sorted((Path(__file__).parent / "games").glob("*.py"))
+FEATURES_OFF = [
+    # Chromium's own toolbar and address box are web pages, whose redrawing doubles the cost of each navigation.
+    "InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIReloadButton",
+    "RenderDocument,SpareRendererForSitePerProcess",
+    # This list replaces Playwright's, so it repeats those that keep a browser steady and off the network.
+    "AimEnabled,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,HttpsUpgrades,LensOverlay",
+    "MediaRouter,NetworkTimeServiceQuerying,OptimizationHints,PaintHolding,PreconnectToSearch,Translate",
+]
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+QUIET.append(f"--disable-features={','.join(FEATURES_OFF)}")
 
 
 @pytest.fixture(scope="session")

@@ -134,7 +134,7 @@ def test_hostile_text_stays_text(tab, view):
 
 def test_progress_gives_way_to_the_result(tab, app):
     app.config["PATIENCE"] = 0
-    assert tab.open(AWKWARD + "slow/step?seconds=1").status == 202
+    assert tab.open(AWKWARD + "slow/step?seconds=3/5").status == 202
     assert tab.fact("Final payoff") == "1"
 
 

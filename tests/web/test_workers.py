@@ -38,7 +38,10 @@ def test_work_waits_for_a_free_worker(client, app):
 @pytest.mark.skipif(os.name != "posix", reason="It sends SIGINT.")
 def test_ctrl_c_leaves_no_process():
     file = Path(__file__).parent / "games" / "awkward.py"
-    start = "import signal; signal.signal(2, signal.default_int_handler); from parlour.cli import main; main()"
+    start = (
+        "import signal; signal.signal(2, signal.default_int_handler); "
+        "import parlour.web.server; parlour.web.server.PATIENCE = 0.1; from parlour.cli import main; main()"
+    )
     command = [sys.executable, "-c", start, "serve", file, "--port", "0", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as server:
         try:

@@ -185,3 +185,13 @@ def test_json_names_the_start_under_one_key(parlour, command):
 
 def test_check_of_a_single_position(parlour):
     assert "passes the check on its one position." in parlour.text("check", "kuhn")
+
+
+def test_a_count_is_read_as_any_other_number(parlour):
+    assert (
+        parlour.json("simulate", "red_black", "red=1", "black=1", "--games", "2e1", "--max-states", "1e6")["games"]
+        == 20
+    )
+    assert "not a valid integer" in parlour.error("simulate", "red_black", "--games", "1/2")
+    assert "not in the range" in parlour.error("solve", "pig", "--max-states", "\u22121e3")
+    assert "parlour sweep" in parlour.error("solve", "tennis", "p=¼..¾")

@@ -2,6 +2,7 @@ import io
 import json
 import sys
 from collections import defaultdict
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
@@ -152,3 +153,9 @@ def test_ways_to_type_a_move(text, moves, index):
 def test_unclear_moves_are_refused(text, moves):
     with pytest.raises(InputError):
         read_move(text, moves)
+
+
+@pytest.mark.parametrize("text", ["1/4", "0.25", "25%", "¼", "2.5e-1"])
+def test_a_move_that_is_a_number_may_be_typed_in_any_form(text):
+    assert read_move(text, [0, Fraction(1, 4), 1]) == 1
+    assert read_move("\u2212" + text, [Fraction(1, 4), Fraction(-1, 4)]) == 1

@@ -10,6 +10,7 @@ from pathlib import Path
 from parlour import catalog
 from parlour.base.errors import InputError, LimitError, suggest
 from parlour.exact.functions import symbol
+from parlour.exact.reading import VULGAR, plain
 from parlour.policies.policy import Rule
 from parlour.rules import Game, Position
 from parlour.rules.brief import brief
@@ -18,7 +19,7 @@ from parlour.rules.reading import read_value as read_value
 
 CATALOG: dict[str, Game] = {name: getattr(catalog, name) for name in catalog.__all__}
 LONGEST_RANGE = 1_000_000
-_PLAIN_RANGE = re.compile(r"-?\d[\d/]*\.\.-?\d[-\d/:]*")
+_PLAIN_RANGE = re.compile(rf"-?[\d{VULGAR}][\d/%{VULGAR}]*\.\.-?[\d{VULGAR}][-\d/:%{VULGAR}]*")
 _RANGE = re.compile(r"(?P<first>[^:]*?)\.\.(?P<last>[^:]*)(?::(?P<step>.*))?", re.DOTALL)
 _FORM = "Write a range as 1..40, or with a step as 10..100:10 or 0..1:1/8."
 
@@ -64,7 +65,7 @@ def read_values(game: Game, texts: Mapping[str, str]) -> dict[str, object]:
 def read_position(spec: str, assignments: Iterable[str], symbolic: str | None = None) -> Position:
     game, texts = find_game(spec), split_assignments(assignments)
     for name, text in texts.items():
-        if _PLAIN_RANGE.fullmatch(text) and not isinstance((game.parameters | game.settings).get(name), str):
+        if _PLAIN_RANGE.fullmatch(plain(text)) and not isinstance((game.parameters | game.settings).get(name), str):
             raise InputError(f"{name} takes one value here. For a range such as {brief(text)}, use `parlour sweep`.")
     values = read_values(game, texts)
     if symbolic is not None:
@@ -96,7 +97,7 @@ def _is_range(text: str, default: object) -> bool:
     """Dots within quotes are text, and so is a board such as x..o for a name that takes text."""
     if isinstance(default, str) or "'" in text or '"' in text:
         return False
-    return ".." in text and (isinstance(default, int | float | Fraction) or any(map(str.isdigit, text)))
+    return ".." in text and (isinstance(default, int | float | Fraction) or any(map(str.isnumeric, text)))
 
 
 def _read_range(name: str, text: str) -> list[int | Fraction]:

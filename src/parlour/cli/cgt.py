@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Unpack
 
 import click
 
@@ -17,16 +18,20 @@ from parlour.cli.calculators import ExpressionCommand, long_output_option, run_p
 from parlour.cli.options import (
     NEGATIVE_NUMBERS,
     Command,
+    WholeRange,
+    Workers,
     count_option,
     emit,
     json_option,
     output_option,
+    refuse_options,
     reported,
     wants_json,
     worker_options,
     working,
     written,
 )
+from parlour.exact.reading import plain
 from parlour.rules.brief import brief
 from parlour.show.cgt import answer_json, answer_text
 from parlour.show.pictures import draw
@@ -75,8 +80,7 @@ def cgt_command() -> None:
 @json_option
 def eval_command(expression: str | None, latex: bool, full: bool, output: Path | None, others: tuple[str, ...]) -> None:
     """Find a game's canonical form. With no EXPR, read one a line."""
-    if expression and expression.startswith("--") and expression[2:].replace("-", "").isalpha():
-        raise click.NoSuchOption(expression)
+    refuse_options([expression or ""])
     if others and not output:
         raise click.UsageError("--with adds a game to a picture, so it needs -o FILE.")
     if output and expression is None:
@@ -124,7 +128,7 @@ def moves_command(expression: str) -> None:
 
 @cgt_command.command("nim", context_settings=NEGATIVE_NUMBERS)
 @click.argument("game", nargs=-1, required=True)
-@count_option("--heaps", "last", type=click.IntRange(0, MOST_HEAPS), help="List the heaps from 0 to N.")
+@count_option("--heaps", "last", type=WholeRange(0, MOST_HEAPS), help="List the heaps from 0 to N.")
 @count_option(
     "--limit",
     help=f"Look for a period up to heap N (default {MOST_HEAPS:,}, or {MOST_SPLIT_HEAPS:,} if heaps can be split).",
@@ -135,8 +139,7 @@ def nim_command(game: tuple[str, ...], limit: int | None, progress: Progress) ->
 
     GAME is an octal code such as 0.77, or a subtraction set such as 1,3,4.
     """
-    if option := next((word for word in game if word.startswith("--")), None):
-        raise click.NoSuchOption(option)
+    refuse_options(game)
     return nim_sequence(" ".join(game), limit=limit, progress=progress)
 
 
@@ -148,9 +151,7 @@ def nim_command(game: tuple[str, ...], limit: int | None, progress: Progress) ->
 @reported
 def board_command(words: tuple[str, ...], rule: str | None, first: str, progress: Progress) -> object:
     """Play a sum of components perfectly, and by a rule."""
-    for word in words:
-        if word.startswith("--") and word[2:].partition("=")[0].replace("-", "").isalpha():
-            raise click.NoSuchOption(word)
+    refuse_options(words)
     if len(words) > 1:
         raise click.UsageError('Give the board as one argument in quotes, and so too a formula: --rule "t - a".')
     return board(words[0], rule, first, progress)
@@ -177,7 +178,7 @@ def chosen_pool(pool_file: str | None, random: int | None, seed: int | None) -> 
 def read_sizes(texts: Sequence[str]) -> list[int]:
     """Each text is a size, a range such as 2..4, or a list of them with commas."""
     sizes: list[int] = []
-    for text in ",".join(texts).split(","):
+    for text in plain(",".join(texts)).split(","):
         match = re.fullmatch(r"\s*([0-9]{1,4})(?:(?:\.\.|-)([0-9]{1,4}))?\s*", text)
         if not match or not (span := range(int(match[1]), int(match[2] or match[1]) + 1)):
             raise InputError(f"Cannot read the size {text[:40]!r}. Write a small number such as 3, or a range: 2..4.")
@@ -208,9 +209,7 @@ def sweep_command(
     sizes: tuple[str, ...],
     rules: tuple[str, ...],
     first: str,
-    jobs: int | None,
-    scheduler: str | None,
-    store: str | None,
+    **where: Unpack[Workers],
 ) -> None:
     """Score rules on every board from a pool.
 
@@ -218,7 +217,7 @@ def sweep_command(
     """
     from parlour.sweeps import open_workers
 
-    with working() as progress, open_workers(jobs=jobs, scheduler=scheduler, store=store) as workers:
+    with working() as progress, open_workers(**where) as workers:
         result = sweep(chosen_pool(pool_file, random, seed), read_sizes(sizes), rules, first, workers, progress)
     emit(result)
 

@@ -8,6 +8,7 @@ from parlour.base.errors import InputError
 from parlour.base.progress import Progress
 from parlour.cli.arguments import CATALOG, find_game, read_position, read_value, read_values, split_assignments
 from parlour.cli.options import (
+    WholeRange,
     announce,
     count_option,
     emit,
@@ -67,10 +68,7 @@ def solve_command(
 @click.command("check")
 @game_arguments
 @count_option(
-    "--sample",
-    type=click.IntRange(min=1),
-    default=SAMPLE,
-    help=f"Check at most this many positions (default {SAMPLE:,}).",
+    "--sample", type=WholeRange(min=1), default=SAMPLE, help=f"Check at most this many positions (default {SAMPLE:,})."
 )
 @reported
 def check_command(game: str, assignments: tuple[str, ...], max_states: int, sample: int, progress: Progress) -> object:
@@ -105,7 +103,7 @@ def verify_command(game: str, file: str, assignments: tuple[str, ...]) -> None:
 @click.command("draw")
 @game_arguments
 @output_option
-@count_option("--nodes", type=click.IntRange(3, 300), help="Draw at most this many nodes (default 24).")
+@count_option("--nodes", type=WholeRange(3, 300), help="Draw at most this many nodes (default 24).")
 @click.option("--map", "axes", nargs=2, metavar="X Y", help="Draw the best move over these two state parameters.")
 @click.option("--at", multiple=True, metavar="NAME=VALUE", help="Fix another parameter of the map (default: as set).")
 @click.option("--symbol", metavar="NAME", help="Draw the value as a curve over this setting.")

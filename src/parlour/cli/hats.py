@@ -3,6 +3,7 @@
 import json
 from fractions import Fraction
 from pathlib import Path
+from typing import Unpack
 
 import click
 
@@ -12,10 +13,13 @@ from parlour.cli.arguments import read_value
 from parlour.cli.calculators import ExpressionCommand, long_output_option, run_prompt
 from parlour.cli.options import (
     NEGATIVE_NUMBERS,
+    Whole,
+    Workers,
     count_option,
     emit,
     json_option,
     output_option,
+    refuse_options,
     reported,
     wants_json,
     worker_options,
@@ -55,8 +59,7 @@ def hats_command() -> None:
 @json_option
 def eval_command(expression: str | None, partner: str | None, bias: str, full: bool, output: Path | None) -> None:
     """Evaluate a strategy or a question. With no EXPR, read one a line."""
-    if expression and expression.startswith("--") and expression[2:3].isalpha():
-        raise click.NoSuchOption(expression)
+    refuse_options([expression or ""])
     if output and expression is None:
         raise click.UsageError("-o needs an EXPR to draw.")
     with within("--p"):
@@ -86,7 +89,7 @@ def eval_command(expression: str | None, partner: str | None, bias: str, full: b
 
 
 @hats_command.command("search", context_settings=NEGATIVE_NUMBERS)
-@click.argument("n", type=int)
+@click.argument("n", type=Whole())
 @click.option("--shared", is_flag=True, help="Give every player the same strategy.")
 @count_option("--players", default=2, metavar="K", help="The number of players (default 2).")
 @click.option("--p", default="1/2", metavar="P", help="The chance of a white hat, such as 1/3 or 0.3 (default 1/2).")
@@ -108,7 +111,7 @@ def search_command(
 
 
 @hats_command.command("prove", context_settings=NEGATIVE_NUMBERS)
-@click.argument("height", metavar="N", type=int)
+@click.argument("height", metavar="N", type=Whole())
 @click.option("--check", is_flag=True, help="Confirm the result with a second, simpler search.")
 @count_option("--target", metavar="HITS", help="Find a pair with this many hits, or prove there is none.")
 @click.option("--all", "listing", is_flag=True, help="Also list the optimal shared strategies, up to symmetry.")
@@ -116,21 +119,14 @@ def search_command(
 @output_option
 @json_option
 def prove_command(
-    height: int,
-    check: bool,
-    target: int | None,
-    listing: bool,
-    output: Path | None,
-    jobs: int | None,
-    scheduler: str | None,
-    store: str | None,
+    height: int, check: bool, target: int | None, listing: bool, output: Path | None, **where: Unpack[Workers]
 ) -> None:
     """Prove the most hits that any pair of strategies scores with N fair hats."""
     from parlour.sweeps import open_workers
 
     if output:
         check_drawable(height)
-    with working() as progress, open_workers(jobs=jobs, scheduler=scheduler, store=store, threads=True) as workers:
+    with working() as progress, open_workers(**where, threads=True) as workers:
         shared = optimal_shared(height, progress) if listing else None
         proof = prove(height, target=target, check=check, workers=workers, progress=progress)
         if output:
@@ -139,7 +135,7 @@ def prove_command(
 
 
 @hats_command.command("bound", context_settings=NEGATIVE_NUMBERS)
-@click.argument("d", type=int)
+@click.argument("d", type=Whole())
 @reported
 def bound_command(d: int, progress: Progress) -> object:
     """Compute an upper bound that holds at every height.

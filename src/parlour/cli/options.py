@@ -1,16 +1,19 @@
 """What commands share: common options, a progress bar, and a standard output that holds only the result."""
 
 import json
+import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from functools import partial, wraps
 from pathlib import Path
+from typing import SupportsIndex, SupportsInt, TypedDict
 
 import click
 
 from parlour.base.errors import InputError
 from parlour.base.progress import Progress
+from parlour.exact.reading import read_whole
 from parlour.rules.growth import MAX_STATES
 from parlour.show import terminal
 from parlour.show.dispatch import call
@@ -21,6 +24,28 @@ from parlour.show.values import JsonObject
 Command = Callable[..., None]
 NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
 """The settings of a command that reads -1 as an argument."""
+
+
+class Whole(click.types.IntParamType):
+    """A whole number in any form that Parlour reads, such as 1e6."""
+
+    def convert(
+        self, value: SupportsInt | SupportsIndex, param: click.Parameter | None, ctx: click.Context | None
+    ) -> int:
+        number = read_whole(str(value))
+        return int(super().convert(value if number is None else number, param, ctx))
+
+
+class WholeRange(Whole, click.IntRange):
+    """A whole number within limits."""
+
+
+class Workers(TypedDict):
+    """What `worker_options` gives a command."""
+
+    jobs: int | None
+    scheduler: str | None
+    store: str | None
 
 
 def _note_json(context: click.Context, _: click.Parameter, wanted: bool) -> None:
@@ -38,7 +63,7 @@ def checked_picture(_context: click.Context, _option: click.Parameter, name: str
 json_option = click.option(
     "--json", is_flag=True, expose_value=False, callback=_note_json, help="Print one JSON object."
 )
-count_option = partial(click.option, type=int, metavar="N")
+count_option = partial(click.option, type=Whole(), metavar="N")
 jobs_option = count_option("--jobs", help="Use this many cores (default: all).")
 full_option = click.option("--full", is_flag=True, help="Do not shorten long fractions.")
 output_option = click.option(
@@ -48,7 +73,7 @@ output_option = click.option(
 
 def game_arguments(command: Command) -> Command:
     about = f"Refuse a game with more positions than this (default {MAX_STATES:,})."
-    limit = count_option("--max-states", type=click.IntRange(min=1), default=MAX_STATES, help=about)
+    limit = count_option("--max-states", type=WholeRange(min=1), default=MAX_STATES, help=about)
     assignments = click.argument("assignments", metavar="[NAME=VALUE ...]", nargs=-1)
     return click.argument("game")(assignments(limit(command)))
 
@@ -57,6 +82,13 @@ def worker_options(command: Command) -> Command:
     scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
     store = click.option("--store", metavar="FILE", help="Keep finished work in this file, and resume from it.")
     return jobs_option(scheduler(store(command)))
+
+
+def refuse_options(words: Iterable[str]) -> None:
+    """Where arguments may start with a minus sign, click takes a misspelt option for one of them."""
+    for word in words:
+        if re.fullmatch(r"--[A-Za-z][A-Za-z-]*(=.*)?", word):
+            raise click.NoSuchOption(word)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from parlour.base.errors import InputError
 from parlour.base.progress import Progress
 from parlour.cli.options import (
     NEGATIVE_NUMBERS,
+    Whole,
     count_option,
     emit,
     jobs_option,
@@ -116,7 +117,7 @@ def reply_command(pattern: tuple[str, ...], odds: str | None, progress: Progress
 
 
 @penney_command.command("first", context_settings=NEGATIVE_NUMBERS)
-@click.argument("length", metavar="K", type=int)
+@click.argument("length", metavar="K", type=Whole())
 @odds_option
 @jobs_option
 @reported
@@ -126,7 +127,7 @@ def first_command(length: int, odds: str | None, jobs: int | None, progress: Pro
 
 
 @penney_command.command("table", context_settings=NEGATIVE_NUMBERS)
-@click.argument("length", metavar="K", type=int)
+@click.argument("length", metavar="K", type=Whole())
 @odds_option
 @output_option
 @click.option("--view", type=click.Choice(["replies", "odds"]), help="What -o draws (default: replies).")

@@ -6,12 +6,14 @@ import secrets
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from fractions import Fraction
 
 import click
 
 from parlour.base.errors import InputError, ParlourError, suggest
 from parlour.cli.arguments import find_player, read_position
 from parlour.cli.options import count_option, emit, game_arguments, json_option, wants_json, working
+from parlour.exact.reading import read_number, read_whole
 from parlour.policies.play import Match, Review, Turn
 from parlour.rules.brief import brief
 from parlour.show import terminal
@@ -157,13 +159,16 @@ class _Dialogue:
 def named(text: str, moves: Sequence[object]) -> list[int]:
     """The indices of the moves whose whole name this is. Case, quotes and brackets count only to break a tie."""
     if isinstance(moves, range):
-        with suppress(ValueError):
-            return [moves.index(int(text))]
-        return []
-    plain = _plain(text)
-    exact = [index for index, move in enumerate(moves) if text == move_text(move)]
-    exact = exact or [index for index, move in enumerate(moves) if isinstance(move, str) and text == move]
-    return exact or [index for index, move in enumerate(moves) if plain and plain == _plain(_name(move))]
+        whole = read_whole(text)
+        return [moves.index(whole)] if whole is not None and whole in moves else []
+    loose = _plain(text)
+    found = [index for index, move in enumerate(moves) if text == move_text(move)]
+    found = found or [index for index, move in enumerate(moves) if isinstance(move, str) and text == move]
+    found = found or [index for index, move in enumerate(moves) if loose and loose == _plain(_name(move))]
+    with suppress(InputError):
+        number = read_number(text)
+        found = found or [index for index, move in enumerate(moves) if type(move) in (int, Fraction) and move == number]
+    return found
 
 
 def read_move(text: str, moves: Sequence[object]) -> int:

@@ -9,6 +9,7 @@ from parlour.base.errors import InputError
 from parlour.base.progress import Progress
 from parlour.cli.arguments import find_player, find_rule, read_position, read_ranges
 from parlour.cli.options import (
+    WholeRange,
     count_option,
     emit,
     full_option,
@@ -28,9 +29,9 @@ from parlour.show.policies import strategy_csv
 @click.command("audit")
 @game_arguments
 @click.option("--rule", required=True, metavar="RULE", help="A function in the game's file, or file.py:function.")
-@count_option("--player", type=click.IntRange(min=0), default=0, help="Who follows it (default 0).")
+@count_option("--player", type=WholeRange(min=0), default=0, help="Who follows it (default 0).")
 @click.option("--against", metavar="RULE", help="The rule of the other players (default: they do the most harm).")
-@count_option("--top", type=click.IntRange(min=0), help=f"List N mistakes (default {SHOWN}, or all with --json).")
+@count_option("--top", type=WholeRange(min=0), help=f"List N mistakes (default {SHOWN}, or all with --json).")
 @full_option
 @reported
 def audit_command(

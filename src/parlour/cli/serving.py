@@ -1,6 +1,5 @@
 """The command that starts the workbench."""
 
-import math
 import signal
 import sys
 from contextlib import ExitStack, redirect_stdout, suppress
@@ -8,32 +7,33 @@ from pathlib import Path
 
 import click
 
-from parlour.base.errors import InputError
-from parlour.cli.options import announce, count_option, json_option
+from parlour.base.errors import InputError, within
+from parlour.cli.options import WholeRange, announce, count_option, json_option
+from parlour.exact.reading import read_number
 
 LONGEST_LIMIT = 1_000_000
 
 
 @click.command("serve")
 @click.argument("files", metavar="[FILE ...]", nargs=-1, type=click.Path(path_type=Path))
-@count_option("--port", type=click.IntRange(0, 65535), default=8642, help="Listen here (default 8642; 0 for any).")
-@click.option(
-    "--time-limit", type=float, default=120, metavar="SECONDS", help="Stop work that takes longer (default 120)."
-)
-@count_option("--jobs", type=click.IntRange(1, 16), default=3, help="Run at most this many workers (default 3).")
+@count_option("--port", type=WholeRange(0, 65535), default=8642, help="Listen here (default 8642; 0 for any).")
+@click.option("--time-limit", default="120", metavar="SECONDS", help="Stop work that takes longer (default 120).")
+@count_option("--jobs", type=WholeRange(1, 16), default=3, help="Run at most this many workers (default 3).")
 @json_option
-def serve_command(files: tuple[Path, ...], port: int, time_limit: float, jobs: int) -> None:
+def serve_command(files: tuple[Path, ...], port: int, time_limit: str, jobs: int) -> None:
     """Open a workbench for your browser, with the built-in games and those in each FILE.
 
     It listens on this machine only. Ctrl-C stops it.
     """
     from parlour.web.server import HOST, workbench
 
-    if math.isnan(time_limit) or not 0 < time_limit <= LONGEST_LIMIT:
+    with within("--time-limit"):
+        seconds = read_number(time_limit)
+    if not 0 < seconds <= LONGEST_LIMIT:
         raise InputError(f"--time-limit must be above 0 and at most {LONGEST_LIMIT:,} seconds.")
     with ExitStack() as stack:
         with redirect_stdout(sys.stderr):
-            server = stack.enter_context(workbench(files, port, jobs, time_limit))
+            server = stack.enter_context(workbench(files, port, jobs, float(seconds)))
         for name in ("SIGTERM", "SIGHUP"):
             if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
                 signal.signal(getattr(signal, name), signal.default_int_handler)

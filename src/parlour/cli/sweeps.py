@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from pathlib import Path
+from typing import Unpack
 
 import click
 
@@ -11,6 +12,7 @@ from parlour.base.errors import InputError, suggest
 from parlour.cli.arguments import read_ranges
 from parlour.cli.options import (
     NEGATIVE_NUMBERS,
+    Workers,
     count_option,
     full_option,
     game_arguments,
@@ -45,9 +47,7 @@ def sweep_command(
     full: bool,
     output: Path | None,
     max_states: int,
-    jobs: int | None,
-    scheduler: str | None,
-    store: str | None,
+    **where: Unpack[Workers],
 ) -> None:
     """Solve a game over ranges of settings, and guess the pattern.
 
@@ -63,7 +63,7 @@ def sweep_command(
     with working() as progress:
         rules, fixed, ranges = read_ranges(game, assignments)
         grid = read_grid(rules, {**fixed, **ranges})
-        result = sweep_grid(grid, jobs=jobs, scheduler=scheduler, store=store, max_states=max_states, progress=progress)
+        result = sweep_grid(grid, max_states=max_states, progress=progress, **where)
     click.echo(sweep_csv(result) if as_csv else written(result, full=full, errors=False))
     if output is not None:
         draw(result, output)

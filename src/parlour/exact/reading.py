@@ -58,6 +58,15 @@ def read_number(text: str) -> Rational:
     return -size if signed.startswith("-") else size
 
 
+def read_whole(text: str) -> int | None:
+    """The whole number of at most 18 digits that the text means, if it means one."""
+    try:
+        number = read_number(text)
+    except InputError:
+        return None
+    return int(number) if number.denominator == 1 and abs(number) < 10**18 else None
+
+
 def refusal(text: str, problem: str) -> InputError:
     """An error that quotes the start of a number, and goes on with the problem."""
     return InputError(f"{text if len(text) < 40 else text[:37] + '...'!r} {problem}")

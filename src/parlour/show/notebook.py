@@ -53,7 +53,7 @@ def _paragraph(words: str, weight: str = "normal") -> str:
 
 
 def _cell(tag: str, words: str, marked: bool = False) -> str:
-    style = "text-align: left; white-space: pre-wrap" + ("; font-weight: bold" if marked else "")
+    style = "padding: 0.2em 0.6em; text-align: left; white-space: pre-wrap" + ("; font-weight: bold" if marked else "")
     return f'<{tag} style="{style}">{_code(words)}</{tag}>'
 
 

@@ -45,7 +45,8 @@ def _race(
 ) -> Report:
     numbers = [("Tie", race.tie)]
     if len(race.patterns) > 2:
-        numbers += [("  " + ", ".join(map(_pattern, tie.patterns)), tie.chance) for tie in race.ties]
+        lead = "Tie of " if page else "  "
+        numbers += [(lead + ", ".join(map(_pattern, tie.patterns)), tie.chance) for tie in race.ties]
     numbers += [(f"Expected {draw}s", race.length), ("Variance", race.variance)]
     parts: Report = [
         *_chances(race, title or f"Race with {_die(race)}", full, can_scroll=quick or page),

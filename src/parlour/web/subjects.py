@@ -1,6 +1,5 @@
 """The pages for hats, Penney's game and combinatorial games. A page's fields go to its task as they were typed."""
 
-import re
 from collections.abc import Callable
 from contextlib import nullcontext
 
@@ -11,6 +10,7 @@ from parlour.base.errors import InputError, LimitError, within
 from parlour.base.progress import Progress
 from parlour.base.status import Status
 from parlour.cgt.calculator import Calculator as GameCalculator
+from parlour.exact.reading import read_whole
 from parlour.hats.calculator import Calculator as HatCalculator
 from parlour.hats.strategies import strategy
 from parlour.penney.tricks import STANDARD_DECK
@@ -70,9 +70,9 @@ def reply_task(progress: Progress, pattern: str, odds: str, full: str) -> Report
 
 
 def table_task(progress: Progress, length: str, odds: str) -> Report:
-    if not re.fullmatch(r"\s*-?[0-9]{1,18}\s*", length):
+    if (whole := read_whole(length)) is None:
         raise InputError(f"The length must be a small whole number, such as 3, not {brief(length)}.")
-    return report(penney.table(int(length), odds or None, progress=progress), page=True)
+    return report(penney.table(whole, odds or None, progress=progress), page=True)
 
 
 def cards_task(progress: Progress, patterns: str, deck: str, first_trick: str, full: str) -> Report:

@@ -126,7 +126,7 @@ def _step(after: StateCursor) -> str:
     onward = "next" if abs(scale) == 1 else f"{number_label(abs(scale))} * next"
     if any(reward) if isinstance(reward, tuple) else reward:
         return f"{number_label(reward)} {'-' if scale < 0 else '+'} {onward}"
-    return "" if scale == 1 else "-" * (scale < 0) + onward
+    return "" if scale == 1 else f"-{onward}" if scale < 0 else onward
 
 
 def _history(cursor: Cursor) -> Site:

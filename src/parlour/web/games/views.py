@@ -9,6 +9,7 @@ from flask import Blueprint, Response, abort, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
 from parlour.base.errors import InputError, suggest
+from parlour.exact.reading import read_whole
 from parlour.rules.brief import brief
 from parlour.web.games.library import Entry, Setup
 from parlour.web.games.tasks import Sitting, play_task, solve_task, step_task
@@ -16,7 +17,7 @@ from parlour.web.pages import computed, page
 from parlour.web.workers import Task
 
 blueprint = Blueprint("games", __name__)
-_NUMBER = re.compile(r"[0-9]{1,18}")
+_INDEX = re.compile(r"[0-9]{1,18}")
 
 
 class _Asked:
@@ -69,14 +70,14 @@ def _library() -> dict[str, Entry]:
 
 def _number(name: str, meaning: str) -> int:
     text = request.args.get(name, "").strip() or "0"
-    if not _NUMBER.fullmatch(text):
+    if (number := read_whole(text)) is None or number < 0:
         raise InputError(f"{meaning} must be a whole number, 0 or more, of at most 18 digits, not {brief(text)}.")
-    return int(text)
+    return number
 
 
 def _indices(name: str) -> tuple[int, ...]:
     parts = text.split(".") if (text := request.args.get(name, "")) else []
-    if not all(map(_NUMBER.fullmatch, parts)):
+    if not all(map(_INDEX.fullmatch, parts)):
         raise InputError(f"{name} must be indices with dots between them, as in 0.2.1, not {brief(text)}.")
     return tuple(map(int, parts))
 

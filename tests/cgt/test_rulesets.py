@@ -8,21 +8,11 @@ from twins import rulesets as twin
 
 from parlour import choose, game, solve
 from parlour.base.errors import InputError, LimitError, RulesError
-from parlour.cgt.calculator import (
-    POSITIONS,
-    Move,
-    Ruleset,
-    amazons,
-    clobber,
-    col,
-    cram,
-    domineering,
-    nim,
-    snort,
-    toads_and_frogs,
-)
+from parlour.cgt import Ruleset, amazons, clobber, col, cram, domineering, nim, snort, toads_and_frogs
+from parlour.cgt.calculator import POSITIONS
 from parlour.cgt.games import Game
 from parlour.cgt.rulesets.domineering import Domineering
+from parlour.cgt.rulesets.sums import Move
 
 GRIDS = {
     "domineering": ("....#", [(3, 4), (4, 3), (2, 6), (1, 9), (4, 4)]),
@@ -162,7 +152,7 @@ def test_a_users_ruleset_with_named_moves_and_a_split():
 
 
 def test_depth_is_no_obstacle_and_progress_is_reported(monkeypatch):
-    monkeypatch.setattr("parlour.cgt.rulesets.engine.BEAT", -1)
+    monkeypatch.setattr("parlour.base.progress.BEAT", -1)
     stages = set()
     countdown = Ruleset(lambda n: [n - 1] if n else [], lambda n: [])
     assert countdown(5000).solve(lambda stage, done, total: stages.add(stage)) == 5000

@@ -6,7 +6,7 @@ import pytest
 from twins import thermography as plain
 
 from parlour import ParlourError
-from parlour.cgt.games import Game, birthday, from_parts
+from parlour.cgt.games import Game, from_parts
 from parlour.cgt.thermographs import thermograph
 from parlour.exact.numbers import rational
 
@@ -24,7 +24,7 @@ def test_walls_temperature_and_birthday_match_the_definitions():
         assert [(graph.left(t), graph.right(t)) for t in GRID] == [plain.walls(game, t) for t in GRID]
         assert (graph.temperature, graph.mean) == (plain.temperature(game), plain.walls(game, 127)[0])
         assert (graph.left(0), graph.right(0)) == game.stops
-        assert birthday(game) == plain.birthday(game)
+        assert game.birthday == plain.birthday(game)
 
 
 def test_means_add_and_a_sum_is_no_hotter_than_its_parts():

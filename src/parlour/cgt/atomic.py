@@ -1,14 +1,13 @@
 """Atomic weight: how many ups an infinitesimal is worth beside a remote star, by the calculus of Winning Ways."""
 
 from math import floor
-from typing import Any
 
 from parlour.base.errors import InputError
-from parlour.cgt.games import Game, as_game, birthday, followers, from_parts
+from parlour.cgt.games import Game, GameLike, as_game, followers, from_parts
 from parlour.exact.digits import shortened
 
 
-def atomic_weight(game: Any) -> Game:
+def atomic_weight(game: GameLike) -> Game:
     """The atomic weight, which is itself a game. All-small games have one, and so do some other infinitesimals."""
     game = as_game(game)
     if any(game.stops):
@@ -21,7 +20,7 @@ def atomic_weight(game: Any) -> Game:
         return _weight(walk, 0)
     # Beside all-small games, a positive number plays like any large enough pile of ups.
     # So the game has a weight just if the size of that pile makes no difference.
-    pile = 16 * birthday(game)
+    pile = 16 * game.birthday
     weight = _weight(walk, pile)
     if weight != _weight(walk, 2 * pile):
         raise InputError(

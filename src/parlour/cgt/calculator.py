@@ -1,18 +1,22 @@
 """The calculator: text in the notation, to a game or to the answer to a question."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from fractions import Fraction
-from importlib import import_module
-from typing import Any
+from inspect import signature
+from typing import Any, TypeAlias, TypeVar
 
 from gmpy2 import mpq
 
 from parlour.base.errors import InputError, LimitError, ParlourError, pointing, suggest
 from parlour.base.progress import Progress
+from parlour.cgt.atomic import atomic_weight
+from parlour.cgt.cooling import cool, heat, overheat
 from parlour.cgt.games import Game, from_parts
 from parlour.cgt.grammar import MOST_DIGITS, Instruction, parse
 from parlour.cgt.named_games import power_of_up, switch, tiny
+from parlour.cgt.reduction import reduced
 from parlour.cgt.rulesets.amazons import amazons
 from parlour.cgt.rulesets.clobber import clobber
 from parlour.cgt.rulesets.colourings import col, snort
@@ -20,7 +24,7 @@ from parlour.cgt.rulesets.domineering import cram, domineering
 from parlour.cgt.rulesets.heaps import nim, octal, subtraction
 from parlour.cgt.rulesets.sums import Position
 from parlour.cgt.rulesets.toads import toads_and_frogs
-from parlour.exact.numbers import rational
+from parlour.exact.numbers import Rational, rational
 
 POSITIONS: dict[str, Callable[..., Position]] = {
     "domineering": domineering,
@@ -35,7 +39,7 @@ POSITIONS: dict[str, Callable[..., Position]] = {
     "octal": octal,
 }
 """The built-in rulesets, by the names that the calculator knows."""
-_RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
+_RELATIONS: dict[str, Callable[..., bool]] = {
     "==": operator.eq,
     "!=": operator.ne,
     "<=": operator.le,
@@ -46,7 +50,7 @@ _RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
     "<|": lambda g, h: not g >= h,
     "|>": lambda g, h: not g <= h,
 }
-_QUESTIONS: dict[str, Callable[[Game], Any]] = {
+_QUESTIONS: dict[str, Callable[[Game], Rational | str]] = {
     "mean": lambda game: rational(game.mean),
     "temperature": lambda game: rational(game.temperature),
     "left_stop": lambda game: rational(game.stops[0]),
@@ -54,51 +58,50 @@ _QUESTIONS: dict[str, Callable[[Game], Any]] = {
     "birthday": lambda game: rational(game.birthday),
     "outcome": lambda game: game.outcome,
 }
-_OPERATORS = {  # the module of each, and its arguments
-    "cool": ("cooling", "G, t"),
-    "heat": ("cooling", "G, t"),
-    "overheat": ("cooling", "G, s, t"),
-    "reduced": ("reduction", "G"),
-    "atomic_weight": ("atomic", "G"),
+_OPERATORS: dict[str, tuple[Callable[..., Game], str]] = {
+    "cool": (cool, "G, t"),
+    "heat": (heat, "G, t"),
+    "overheat": (overheat, "G, s, t"),
+    "reduced": (reduced, "G"),
+    "atomic_weight": (atomic_weight, "G"),
 }
+_FUNCTION_NAMES = [*_QUESTIONS, *_OPERATORS, *POSITIONS, "Tiny", "Miny"]
+
+Alike = TypeVar("Alike", Game, Rational)
+Result: TypeAlias = Game | Rational | Position | str | bool
+"""Within a line a number is an `mpq`, which need not be dyadic, and a position is not solved until it must be."""
 
 
 class Calculator:
-    """Evaluates lines, and remembers their variables.
-
-    Within a line a number is an `mpq`, which need not be dyadic, and a position is not solved until it must be.
-    """
+    """Evaluates lines, and remembers their variables."""
 
     def __init__(self) -> None:
-        self._variables: dict[str, Any] = {}
+        self._variables: dict[str, Result] = {}
         self._progress: Progress | None = None
 
     def evaluate(self, text: str, progress: Progress | None = None) -> Game | bool | str:
-        value, place = self._run(text, progress)
-        return value if isinstance(value, bool | str) else self._located(text, place, self._game, value)
+        """The value of a line. `x = ...` also keeps it."""
+        value, place = self.run(text, progress)
+        with _located(text, place):
+            return value if isinstance(value, bool | str) else self._game(value)
 
-    def _run(self, text: str, progress: Progress | None = None) -> tuple[Any, int]:
-        """The line's value, and the place of the step that gave it."""
+    def run(self, text: str, progress: Progress | None = None) -> tuple[Result, int]:
+        """The line's value as it stands, and the place of the step that gave it."""
         if not isinstance(text, str):
             raise InputError(f"Expected text such as '{{1|0}} + *', not a {type(text).__name__}.")
         self._progress, steps = progress, parse(text)
-        stack: list[Any] = []
+        stack: list[Result] = []
         for step in steps:
             start = len(stack) - step.taken
-            stack[start:] = [self._located(text, step.place, self._do, step, stack[start:])]
+            with _located(text, step.place):
+                stack[start:] = [self._do(step, stack[start:])]
         return stack[0], steps[-1].place
 
-    def _located(self, text: str, place: int, action: Callable[..., Any], *arguments: Any) -> Any:
-        try:
-            return action(*arguments)
-        except ParlourError as error:
-            error.args = pointing(text, place, str(error)).args
-            raise
-
-    def _do(self, step: Instruction, values: list[Any]) -> Any:
+    def _do(self, step: Instruction, values: list[Result]) -> Result:
         match step.action:
             case "constant":
-                return step.detail
+                constant: Result = step.detail
+                return constant
             case "parts":
                 return from_parts(0, *step.detail)
             case "power":
@@ -124,22 +127,22 @@ class Calculator:
                 return values[0]
             case "call":
                 return self._call(step.detail, values)
-            case "add" | "subtract" | "negate" if any(map(_is_position, values)):
-                return _ARITHMETIC[step.action](*(v if _is_position(v) else self._game(v) for v in values))
+            case "add" | "subtract" | "negate" if any(isinstance(value, Position) for value in values):
+                return _ARITHMETIC[step.action](*(v if isinstance(v, Position) else self._game(v) for v in values))
         return _within_limit(_ARITHMETIC[step.action](*self._alike(values)))
 
-    def _variable(self, name: str) -> Any:
+    def _variable(self, name: str) -> Result:
         if name in self._variables:
             return self._variables[name]
         if name in ("on", "off", "over", "under", "dud"):
             raise InputError(f"{name} is a loopy game, and only short games are supported.")
-        if name in (functions := _function_names()):
+        if name in _FUNCTION_NAMES:
             raise InputError(f"{name} needs arguments: {name}(...).")
-        raise InputError(f"{name[:40]!r} has no value.{suggest(name[:40], [*self._variables, *functions])}")
+        raise InputError(f"{name[:40]!r} has no value.{suggest(name[:40], [*self._variables, *_FUNCTION_NAMES])}")
 
-    def _call(self, name: str, values: list[Any]) -> Any:
+    def _call(self, name: str, values: list[Result]) -> Result:
         if name in _QUESTIONS or name in _OPERATORS:
-            module, arguments = _OPERATORS.get(name, ("", "G"))
+            arguments = _OPERATORS[name][1] if name in _OPERATORS else "G"
             if len(values) != len(arguments.split()):
                 raise InputError(f"Expected {name}({arguments}).")
             game = self._game(values[0])
@@ -147,34 +150,42 @@ class Calculator:
                 return _QUESTIONS[name](game)
             if name == "cool" and isinstance(values[1], mpq) and values[1] > rational(game.temperature):
                 return rational(game.mean)  # sound even if the tax is not dyadic
-            amounts = map(self._game, values[1:])
-            return getattr(import_module(f"parlour.cgt.{module}"), name)(game, *amounts)
-        if name == "CanonicalForm" and [type(value) for value in values] == [str]:  # as cgt-py prints a value
+            return _OPERATORS[name][0](game, *map(self._game, values[1:]))
+        if name == "CanonicalForm" and len(values) == 1 and isinstance(values[0], str):  # as cgt-py prints a value
             return read_game(values[0])
         if name not in POSITIONS:
-            raise InputError(f"There is no function {name[:40]!r}.{suggest(name[:40], _function_names())}")
+            raise InputError(f"There is no function {name[:40]!r}.{suggest(name[:40], _FUNCTION_NAMES)}")
         return _position(name, POSITIONS[name], values)
 
-    def _game(self, value: Any) -> Game:
+    def _game(self, value: Result) -> Game:
         if isinstance(value, Game):
             return value
         if isinstance(value, mpq):
             return from_parts(value)
-        if not _is_position(value):
+        if not isinstance(value, Position):
             raise InputError(f"Expected a game, not {'text' if isinstance(value, str) else 'true or false'}.")
-        return value.solve(self._progress) if self._progress else value.value  # type: ignore[no-any-return]
+        return value.solve(self._progress)
 
-    def _number(self, value: Any) -> Any:
+    def _number(self, value: Result) -> Result:
         """The value as an `mpq` if it is a number, and otherwise as a game."""
         if isinstance(value, mpq):
             return value
         game = self._game(value)
         return game if game.number is None else rational(game.number)
 
-    def _alike(self, values: list[Any]) -> list[Any]:
+    def _alike(self, values: list[Result]) -> list[Result]:
         """All as numbers, or else all as games."""
         values = list(map(self._number, values))
         return values if all(isinstance(value, mpq) for value in values) else list(map(self._game, values))
+
+
+@contextmanager
+def _located(text: str, place: int) -> Iterator[None]:
+    try:
+        yield
+    except ParlourError as error:
+        error.args = pointing(text, place, str(error)).args
+        raise
 
 
 def evaluate(text: str) -> Game | bool | str:
@@ -188,20 +199,14 @@ def read_game(text: str) -> Game:
     return value
 
 
-def read_position(text: str) -> Any:
+def read_position(text: str) -> Position:
     """The position, or sum of positions, that the text names. It is not yet solved."""
-    if not _is_position(value := Calculator()._run(text)[0]):
+    if not isinstance(value := Calculator().run(text)[0], Position):
         raise InputError('Expected a position or a sum of positions, such as domineering("..|.#") + nim(3).')
     return value
 
 
-def _is_position(value: Any) -> bool:
-    return not isinstance(value, Game | mpq | str | bool)
-
-
-def _position(name: str, build: Callable[..., Any], values: list[Any]) -> Any:
-    from inspect import signature
-
+def _position(name: str, build: Callable[..., Position], values: list[Result]) -> Position:
     arguments: list[Any] = [value.number if isinstance(value, Game) else value for value in values]
     if not all(isinstance(a, str) or (isinstance(a, mpq | Fraction) and a.denominator == 1) for a in arguments):
         raise InputError(f"{name} takes whole numbers, or text in quotes.")
@@ -212,19 +217,15 @@ def _position(name: str, build: Callable[..., Any], values: list[Any]) -> Any:
     return build(*(argument if isinstance(argument, str) else int(argument) for argument in arguments))
 
 
-def _function_names() -> list[str]:
-    return [*_QUESTIONS, *_OPERATORS, *POSITIONS, "Tiny", "Miny"]
-
-
 def _signed(sign: int, game: Game) -> Game:
     return game if sign > 0 else -game
 
 
-def _product(one: Any, other: Any) -> Any:
+def _product(one: Alike, other: Alike) -> Alike:
     return other * one if isinstance(one, Game) and one.number is not None else one * other
 
 
-def _quotient(top: Any, bottom: Any) -> Any:
+def _quotient(top: Game | Rational, bottom: Rational) -> Rational:
     if isinstance(top, Game):
         raise InputError("Only numbers can be divided.")
     if not bottom:
@@ -232,7 +233,7 @@ def _quotient(top: Any, bottom: Any) -> Any:
     return top / bottom
 
 
-def _within_limit(value: Any) -> Any:
+def _within_limit(value: Game | Rational) -> Result:
     """Squaring, line after line, would soon fill the memory."""
     for number in [value] if isinstance(value, mpq) else map(rational, value.stops):
         if max(number.numerator.num_digits(), number.denominator.num_digits()) > MOST_DIGITS + 1:
@@ -240,7 +241,7 @@ def _within_limit(value: Any) -> Any:
     return value
 
 
-_ARITHMETIC: dict[str, Callable[..., Any]] = {
+_ARITHMETIC: dict[str, Callable[..., Game | Rational]] = {
     "add": operator.add,
     "subtract": operator.sub,
     "negate": operator.neg,

@@ -1,17 +1,16 @@
 """Cooling, heating and overheating: a tax or a reward on every move, applied to the canonical form."""
 
 from collections.abc import Callable
-from typing import Any
 
 from parlour.base.errors import InputError, LimitError
-from parlour.cgt.games import Game, as_game, followers
+from parlour.cgt.games import Game, GameLike, as_game, followers
 from parlour.cgt.thermographs import thermograph
 
 MOST_UPS = 1000
 MOST_STAR = 64
 
 
-def cool(game: Any, t: Any) -> Game:
+def cool(game: GameLike, t: GameLike) -> Game:
     """The game with a tax of t on each move, where t is a number above -1. Past its temperature it is its mean."""
     tax = as_game(t)
     number = tax.number
@@ -26,13 +25,13 @@ def cool(game: Any, t: Any) -> Game:
     return _rewarded(as_game(game), -tax, is_frozen, lambda frozen: as_game(thermograph(frozen).mean))
 
 
-def heat(game: Any, t: Any) -> Game:
+def heat(game: GameLike, t: GameLike) -> Game:
     """The game with a reward of t, which may be any game, for each move. Numbers stay as they are."""
     game, reward = as_game(game), as_game(t)
     return _rewarded(game, reward, lambda g: g.number is not None, lambda number: number) if reward else game
 
 
-def overheat(game: Any, s: Any, t: Any) -> Game:
+def overheat(game: GameLike, s: GameLike, t: GameLike) -> Game:
     """The game overheated from s to t: an integer n becomes n copies of s, and every other move earns t."""
     unit, reward = as_game(s), as_game(t)
     if unit == 1 and not reward:

@@ -4,8 +4,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
-from numbers import Integral
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, TypeVar
 from weakref import WeakValueDictionary
 
 from gmpy2 import mpq
@@ -20,6 +19,8 @@ from parlour.exact.numbers import fraction, is_number, rational
 
 if TYPE_CHECKING:
     from parlour.cgt.thermographs import Thermograph
+
+Fact = TypeVar("Fact")
 
 _lock = threading.RLock()
 _store = Store()
@@ -39,21 +40,25 @@ class Parts(NamedTuple):
 class Game(Displayed):
     """A short partizan game. `Game(3)` and `Game("{2|1} + *")` read a value; `Game(left, right)` takes options."""
 
-    __slots__ = ("__weakref__", "_name", "_notes", "_sides")
-    _name: int
-    _sides: "tuple[tuple[Game, ...], tuple[Game, ...]] | None"
-    _notes: dict[Any, Any]
-    """What has been worked out about this game, kept for as long as the game is."""
+    __slots__ = ("__weakref__", "handle", "memo")
+    handle: int
+    """The game's name in Parlour's store of values. It is for Parlour's own use, and `release` changes it."""
+    memo: dict[str, Any]
+    """What Parlour has worked out about this game, kept for as long as the game is."""
     status = Status.EXACT
 
-    def __new__(cls, left: Any = 0, right: Iterable[Any] | None = None) -> "Game":
+    def __new__(cls, left: "GameLike | Iterable[GameLike]" = 0, right: "Iterable[GameLike] | None" = None) -> "Game":
         if right is None:
             return as_game(left)
-        if any(isinstance(side, str) or not isinstance(side, Iterable) for side in (left, right)):
+        if (
+            isinstance(left, str)
+            or isinstance(right, str)
+            or not (isinstance(left, Iterable) and isinstance(right, Iterable))
+        ):
             raise InputError("Give each side's options as a list, as in Game([1], [0]).")
         sides = [list(map(as_game, side)) for side in (left, right)]
         with opened() as store:
-            return named(store.from_options(*([option._name for option in side] for side in sides)))
+            return named(store.from_options(*([option.handle for option in side] for side in sides)))
 
     @property
     def left(self) -> tuple["Game", ...]:
@@ -62,26 +67,27 @@ class Game(Displayed):
 
     @property
     def right(self) -> tuple["Game", ...]:
+        """Right's options in the canonical form, in an order that depends only on their values."""
         return self._options()[1]
 
     def _options(self) -> tuple[tuple["Game", ...], tuple["Game", ...]]:
-        if self._sides is None:
+        if (sides := self.memo.get("sides")) is None:
             with opened() as store:
                 if (number := self.number) is not None:
                     left, right = (list(map(from_parts, side)) for side in number_options(rational(number)))
                 else:
-                    left, right = (_in_order(store.options(self._name, side)) for side in (0, 1))
-            self._sides = tuple(left), tuple(right)
-        return self._sides
+                    left, right = (_in_order(store.options(self.handle, side)) for side in (0, 1))
+            sides = self.memo["sides"] = tuple(left), tuple(right)
+        return sides
 
     @property
     def parts(self) -> Parts | None:
         """The number, ups and nimber of which this is the sum, if it is such a sum."""
-        if "parts" not in self._notes:
+        if "parts" not in self.memo:
             with _lock:
-                parts = _store.parts(self._name)
-            self._notes["parts"] = parts and Parts(fraction(parts[0]), *parts[1:])
-        return self._notes["parts"]  # type: ignore[no-any-return]
+                parts = _store.parts(self.handle)
+            self.memo["parts"] = parts and Parts(fraction(parts[0]), *parts[1:])
+        return self.memo["parts"]  # type: ignore[no-any-return]
 
     @property
     def number(self) -> Fraction | None:
@@ -92,10 +98,10 @@ class Game(Displayed):
     @property
     def stops(self) -> tuple[Fraction, Fraction]:
         """The number at which play stops if Left moves first, and if Right does."""
-        if "stops" not in self._notes:
+        if "stops" not in self.memo:
             with _lock:
-                self._notes["stops"] = fraction(_store.stop(self._name, 0)), fraction(_store.stop(self._name, 1))
-        return self._notes["stops"]  # type: ignore[no-any-return]
+                self.memo["stops"] = fraction(_store.stop(self.handle, 0)), fraction(_store.stop(self.handle, 1))
+        return self.memo["stops"]  # type: ignore[no-any-return]
 
     @property
     def outcome(self) -> Literal["L", "R", "N", "P"]:
@@ -108,25 +114,30 @@ class Game(Displayed):
 
     @property
     def thermograph(self) -> "Thermograph":
+        """The stops of the game as it is cooled."""
         from parlour.cgt.thermographs import thermograph
 
         return thermograph(self)
 
     @property
     def mean(self) -> Fraction:
+        """The average worth of one copy, in a sum of many."""
         return self.thermograph.mean
 
     @property
     def temperature(self) -> Fraction:
+        """The tax on a move at which neither side is keen to move any more."""
         return self.thermograph.temperature
 
     @property
     def birthday(self) -> int:
-        from parlour.cgt.games import birthday
-
-        return birthday(self)
+        """The most moves, by either side in any order, that can be made in the canonical form."""
+        return from_leaves(
+            self, "birthday", _birthday_of_parts, lambda g: 1 + max(h.birthday for h in g.left + g.right)
+        )
 
     def latex(self) -> str:
+        """The canonical form as LaTeX."""
         from parlour.cgt.writing import latex
 
         return latex(self)
@@ -141,35 +152,35 @@ class Game(Displayed):
 
         return abridged(self)
 
-    def __add__(self, other: Any) -> "Game":
+    def __add__(self, other: "Operand") -> "Game":
         if not _is_operand(other):
             return NotImplemented
         other = as_game(other)
         with opened() as store:
-            return named(store.sum(self._name, other._name))
+            return named(store.sum(self.handle, other.handle))
 
     __radd__ = __add__
 
     def __neg__(self) -> "Game":
         with opened() as store:
-            return named(store.negative(self._name))
+            return named(store.negative(self.handle))
 
     def __pos__(self) -> "Game":
         return self
 
-    def __sub__(self, other: Any) -> "Game":
+    def __sub__(self, other: "Operand") -> "Game":
         return self + -as_game(other) if _is_operand(other) else NotImplemented
 
-    def __rsub__(self, other: Any) -> "Game":
+    def __rsub__(self, other: "Operand") -> "Game":
         return -self + other if _is_operand(other) else NotImplemented
 
-    def __mul__(self, times: Any) -> "Game":
+    def __mul__(self, times: "Operand") -> "Game":
         if not _is_operand(times):
             return NotImplemented
-        count = times.number if isinstance(times, Game) else times if isinstance(times, Integral) else rational(times)
-        if count is None or count.denominator != 1:
+        number = times.number if isinstance(times, Game) else rational(times)
+        if number is None or number.denominator != 1:
             raise InputError("A game can be multiplied only by a whole number.")
-        count = int(count)
+        count = int(number)
         if parts := self.parts:
             return from_parts(parts.number * count, parts.ups * count, parts.star * (count % 2))
         total = Game()
@@ -179,23 +190,23 @@ class Game(Displayed):
 
     __rmul__ = __mul__
 
-    def __le__(self, other: Any) -> bool:
+    def __le__(self, other: "Operand") -> bool:
         if not _is_operand(other):
             return NotImplemented
         other = as_game(other)
         with opened() as store:
-            return store.at_most(self._name, other._name)
+            return store.at_most(self.handle, other.handle)
 
-    def __ge__(self, other: Any) -> bool:
+    def __ge__(self, other: "Operand") -> bool:
         return as_game(other) <= self if _is_operand(other) else NotImplemented
 
-    def __lt__(self, other: Any) -> bool:
+    def __lt__(self, other: "Operand") -> bool:
         return self <= other and self is not as_game(other) if _is_operand(other) else NotImplemented
 
-    def __gt__(self, other: Any) -> bool:
+    def __gt__(self, other: "Operand") -> bool:
         return as_game(other) < self if _is_operand(other) else NotImplemented
 
-    def confused_with(self, other: Any) -> bool:
+    def confused_with(self, other: "GameLike") -> bool:
         """Whether neither game is at most the other."""
         other = as_game(other)
         return not (self <= other or other <= self)
@@ -206,17 +217,22 @@ class Game(Displayed):
         return self.number == other if is_number(other) else NotImplemented
 
     def __hash__(self) -> int:
-        if "hash" not in self._notes:
+        if "hash" not in self.memo:
             with _lock:
-                self._notes["hash"] = _store.fingerprint(self._name) if self.number is None else hash(self.number)
-        return self._notes["hash"]  # type: ignore[no-any-return]
+                self.memo["hash"] = _store.fingerprint(self.handle) if self.number is None else hash(self.number)
+        return self.memo["hash"]  # type: ignore[no-any-return]
 
     def __bool__(self) -> bool:
         return self.number != 0
 
     def __reduce__(self) -> tuple[Callable[[Listing], "Game"], tuple[Listing]]:
         with opened() as store:
-            return _unpickled, (listing(store, [self._name])[0],)
+            return _unpickled, (listing(store, [self.handle])[0],)
+
+
+Operand: TypeAlias = Game | Fraction | float
+GameLike: TypeAlias = Operand | str
+"""A game, a dyadic number, or text in the notation."""
 
 
 @contextmanager
@@ -232,12 +248,12 @@ def opened() -> Iterator[Store]:
 def named(name: int) -> Game:
     if (game := _alive.get(name)) is None:
         game = object.__new__(Game)
-        game._name, game._sides, game._notes = name, None, {}
+        game.handle, game.memo = name, {}
         _alive[name] = game
     return game
 
 
-def from_parts(number: Any = 0, ups: int = 0, star: int = 0) -> Game:
+def from_parts(number: object = 0, ups: int = 0, star: int = 0) -> Game:
     exact = rational(number)
     if exact.denominator & (exact.denominator - 1):
         raise InputError(f"{shortened(exact)} is not a short game: a denominator must be a power of two.")
@@ -245,7 +261,7 @@ def from_parts(number: Any = 0, ups: int = 0, star: int = 0) -> Game:
         return named(store.from_parts(exact, ups, star))
 
 
-def as_game(thing: Any) -> Game:
+def as_game(thing: object) -> Game:
     """A game, a dyadic number, or text in the notation."""
     if isinstance(thing, Game):
         return thing
@@ -279,10 +295,10 @@ def release() -> None:
     global _store, _alive
     with opened() as store:
         games, fresh = list(_alive.values()), Store()
-        records, places = listing(store, [game._name for game in games])
+        records, places = listing(store, [game.handle for game in games])
         names = restored(fresh, records)
         alive = WeakValueDictionary({names[place]: game for game, place in zip(games, places)})
-        renaming = map(setattr, games, ["_name"] * len(games), [names[place] for place in places])
+        renaming = map(setattr, games, ["handle"] * len(games), [names[place] for place in places])
         _store, _alive = fresh, alive
         list(renaming)  # no Python code runs, so Ctrl-C cannot leave this half done
 
@@ -300,21 +316,18 @@ def _in_order(names: list[int]) -> list[Game]:
     return sorted(map(named, names), key=_rank) if len(names) > 1 else list(map(named, names))
 
 
-def _rank(game: Game) -> tuple[Any, ...]:
+def _rank(game: Game) -> tuple[Fraction | int, ...]:
     return (0, *game.parts) if game.parts else (1, *game.stops, hash(game))
 
 
-def birthday(game: Any) -> int:
-    """The most moves, by either side in any order, that can be made in the canonical form."""
-    game = as_game(game)
-    for follower in followers(game, lambda g: "birthday" in g._notes or g.parts is not None):
-        if "birthday" in follower._notes:
-            continue
-        if parts := follower.parts:
-            follower._notes["birthday"] = _birthday_of_parts(parts)
-        else:
-            follower._notes["birthday"] = 1 + max(g._notes["birthday"] for g in follower.left + follower.right)
-    return game._notes["birthday"]  # type: ignore[no-any-return]
+def from_leaves(game: Game, key: str, of_parts: Callable[[Parts], Fact], of_options: Callable[[Game], Fact]) -> Fact:
+    """A fact that follows from the same fact about the options. It is kept with the game and with each follower."""
+    if key not in game.memo:
+        for follower in followers(game, lambda g: key in g.memo or g.parts is not None):
+            if key not in follower.memo:
+                follower.memo[key] = of_parts(follower.parts) if follower.parts else of_options(follower)
+    fact: Fact = game.memo[key]
+    return fact
 
 
 def _birthday_of_parts(parts: Parts) -> int:

@@ -93,7 +93,8 @@ class _Reader:
         self.skip(0)
 
     def skip(self, place: int) -> None:
-        self.at = _SPACE.match(self.text, place).end()  # type: ignore[union-attr]
+        spaces = _SPACE.match(self.text, place)
+        self.at = spaces.end() if spaces else place
 
     def sees(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(self.text, self.at)
@@ -108,7 +109,7 @@ class _Reader:
             self.skip(self.at + len(sign))
         return found
 
-    def emit(self, place: int, action: str, detail: Any = None, taken: int = 0) -> None:
+    def emit(self, place: int, action: str, detail: object = None, taken: int = 0) -> None:
         self.steps.append(Instruction(action, detail, taken, self.origins[place]))
 
     def mistake(self, problem: str, place: int | None = None) -> InputError:

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
-from parlour.cgt.games import Game, as_game, followers
+from parlour.cgt.games import Game, GameLike, as_game, followers
 
 
-def reduced(game: Any) -> Game:
+def reduced(game: GameLike) -> Game:
     """The simplest game that differs from this one by an infinitesimal."""
     game = as_game(game)
     walk = list(followers(game, _is_numberish))

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError
 from parlour.base.status import Status
-from parlour.cgt.games import Game, Parts, as_game, followers
+from parlour.cgt.games import Game, GameLike, Operand, Parts, as_game, from_leaves
 from parlour.exact.digits import shortened
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction, is_number, rational
 
@@ -122,17 +122,19 @@ class Thermograph(Displayed):
 
     @cached_property
     def mean(self) -> Fraction:
+        """The value at which the mast stands."""
         return fraction(self.left_wall.pieces[-1][2])
 
     @cached_property
     def temperature(self) -> Fraction:
+        """The height of the foot of the mast."""
         return fraction(max(self.left_wall.pieces[-1][0], self.right_wall.pieces[-1][0]))
 
-    def left(self, t: Any) -> Fraction:
+    def left(self, t: Operand) -> Fraction:
         """Left's wall at a temperature of -1 or more."""
         return fraction(self.left_wall(_on_scale(t)))
 
-    def right(self, t: Any) -> Fraction:
+    def right(self, t: Operand) -> Fraction:
         """Right's wall at a temperature of -1 or more."""
         return fraction(self.right_wall(_on_scale(t)))
 
@@ -153,22 +155,17 @@ class Thermograph(Displayed):
         return f"Thermograph(mean={shortened(self.mean)}, temperature={shortened(self.temperature)})"
 
 
-def thermograph(game: Any) -> Thermograph:
+def thermograph(game: GameLike) -> Thermograph:
     """The thermograph of a game. It is kept with the game, as are those of its followers."""
-    game = as_game(game)
-    if "thermograph" not in game._notes:
-        for follower in followers(game, lambda g: "thermograph" in g._notes or g.parts is not None):
-            if "thermograph" not in follower._notes:
-                parts = follower.parts
-                follower._notes["thermograph"] = _of_parts(parts) if parts else _of_options(follower)
-    return game._notes["thermograph"]  # type: ignore[no-any-return]
+    return from_leaves(as_game(game), "thermograph", _of_parts, _of_options)
 
 
 def _of_options(game: Game) -> Thermograph:
     """For a game that is no number, once its options have their thermographs."""
-    left = reduce(Trajectory.max, [option._notes["thermograph"].right_wall for option in game.left]).tilted(-1)
-    right = reduce(Trajectory.min, [option._notes["thermograph"].left_wall for option in game.right]).tilted(1)
+    left = reduce(Trajectory.max, [thermograph(option).right_wall for option in game.left]).tilted(-1)
+    right = reduce(Trajectory.min, [thermograph(option).left_wall for option in game.right]).tilted(1)
     temperature = left.falls_to(right)
+    assert temperature is not None
     return Thermograph(left.frozen(temperature), right.frozen(temperature))
 
 
@@ -198,7 +195,7 @@ def _left_wall(number: Rational) -> Trajectory:
         number, slope = (number + step, 0) if slope else (number - step, -1)
 
 
-def _on_scale(t: Any) -> Rational:
+def _on_scale(t: Operand) -> Rational:
     number = t.number if isinstance(t, Game) else t
     if not is_number(number) or rational(number) < COLDEST:
         raise InputError("A temperature must be a number, -1 or more.")

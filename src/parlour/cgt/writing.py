@@ -8,7 +8,7 @@ from parlour.base.errors import LimitError
 from parlour.cgt.games import Game
 from parlour.cgt.grammar import DEEPEST
 from parlour.cgt.named_games import as_power, as_tiny, is_switch
-from parlour.exact.digits import in_full
+from parlour.exact.digits import in_full, in_latex
 
 LONGEST = 10**7
 _MOST_BARS = 4
@@ -105,7 +105,7 @@ class _Text:
         return self.number(number) if number else ""
 
     def _nimber(self, heap: int) -> str:
-        return f"{self.star}{heap}" if heap > 1 else self.star * heap
+        return f"{self.star}{heap}" if heap > 1 else self.star if heap else ""
 
     def _listed(self, options: tuple[Game, ...]) -> Pieces:
         pieces: Pieces = []
@@ -136,8 +136,7 @@ class _Latex(_Text):
     braces, comma, plus_minus, star = (r"\{", r"\}"), ", ", r"\pm ", r"{\ast}"
 
     def number(self, number: Fraction) -> str:
-        top, _, bottom = in_full(abs(number)).partition("/")
-        return ("-" if number < 0 else "") + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
+        return in_latex(number)
 
     def ups(self, count: int) -> str:
         arrow = "uparrow" if count > 0 else "downarrow"

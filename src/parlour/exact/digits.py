@@ -10,6 +10,12 @@ def in_full(number: Exact) -> str:
     return str(mpq(number))
 
 
+def in_latex(number: Exact) -> str:
+    """The number in lowest terms, as LaTeX."""
+    top, _, bottom = in_full(abs(number)).partition("/")
+    return ("-" if number < 0 else "") + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
+
+
 def shortened(number: Exact, width: int = 60) -> str:
     """The number in lowest terms, with the middle of long terms left out."""
     text = in_full(number)

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from parlour.base.errors import InputError, LimitError, ParlourError, pointing, suggest
 from parlour.exact.functions import RationalFunction, symbol
@@ -16,6 +16,9 @@ from parlour.hats.operations import RESETS, limit
 from parlour.hats.rates import FAIR, chance_of_white
 from parlour.hats.strategies import Strategy, read_table, strategy
 from parlour.rules.brief import brief
+
+if TYPE_CHECKING:
+    from lark import Lark, ParseTree
 
 _GRAMMAR = r"""
 ?start: test | NAME "=" test -> assign
@@ -44,13 +47,13 @@ MAX_BITS = 2_000_000
 
 
 @cache
-def _parser() -> Any:
+def _parser() -> "Lark":
     from lark import Lark
 
     return Lark(_GRAMMAR + _NUMBER, parser="lalr", propagate_positions=True)
 
 
-def parse(text: str) -> Any:
+def parse(text: str) -> "ParseTree":
     """The expression as a lark tree."""
     from lark import UnexpectedCharacters, UnexpectedToken
 
@@ -69,11 +72,7 @@ def parse(text: str) -> Any:
         raise pointing(text, token.start_pos, problem) from None
 
 
-def _rate(s: Any, partner: Any = None, p: Any = FAIR) -> Any:
-    return strategy(s).rate(partner, p)
-
-
-def _power(base: Any, exponent: Any) -> Any:
+def _power(base: Fraction | RationalFunction, exponent: object) -> object:
     if not isinstance(exponent, int):
         raise InputError("A power must be a whole number.")
     if isinstance(base, Fraction) and abs(exponent) * (abs(base.numerator) | base.denominator).bit_length() > MAX_BITS:
@@ -81,8 +80,8 @@ def _power(base: Any, exponent: Any) -> Any:
     return base**exponent
 
 
-def _arithmetic(operation: Callable[..., Any]) -> Callable[..., Any]:
-    def apply(first: Any, *rest: Any) -> Any:
+def _arithmetic(operation: Callable[..., object]) -> Callable[..., object]:
+    def apply(first: object, *rest: object) -> object:
         for number in (first, *rest):
             if not isinstance(number, int | Fraction | RationalFunction):
                 raise InputError(f"Arithmetic needs numbers, not {brief(number)}.")
@@ -94,11 +93,11 @@ def _arithmetic(operation: Callable[..., Any]) -> Callable[..., Any]:
     return apply
 
 
-def _whole_if_so(number: Any) -> Any:
+def _whole_if_so(number: object) -> object:
     return int_if_whole(number) if isinstance(number, Fraction) else number
 
 
-FUNCTIONS: dict[str, Callable[..., Any]] = {
+FUNCTIONS: dict[str, Callable[..., object]] = {
     "T": operations.top,
     "W": operations.lowest_white,
     "B": operations.lowest_black,
@@ -115,13 +114,13 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "table": lambda s: Strategy(strategy(s).choices),
     "answer": lambda s, tower: strategy(s)(tower),
     "hits": lambda s, partner=None: strategy(s).hits(partner),
-    "rate": _rate,
+    "rate": lambda s, partner=None, p=FAIR: strategy(s).rate(partner, p),
     "equivalent": lambda a, b: strategy(a).equivalent(b),
     "best_reply": lambda s, p: strategy(s).best_reply(p),
     "limit": limit,
 }
 
-_OPERATORS: dict[str, Callable[..., Any]] = {
+_OPERATORS: dict[str, Callable[..., object]] = {
     "lefts": lambda b, a: operations.left_reset(a, b),
     "rights": operations.right_reset,
     "lshift": operations.lshift,
@@ -140,15 +139,15 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
 
 class _Keyword(NamedTuple):
     name: str
-    value: Any
+    value: object
 
 
 class Calculator:
     """Evaluates lines, and keeps their variables. `p` is the chance of white wherever a call gives none."""
 
-    def __init__(self, p: Any = FAIR) -> None:
+    def __init__(self, p: object = FAIR) -> None:
         self.p = p if isinstance(p, RationalFunction) else fraction(chance_of_white(p))
-        self.variables: dict[str, Any] = {}
+        self.variables: dict[str, object] = {}
 
     def evaluate(self, text: str) -> Any:
         """A strategy, a number, a function of p, or True or False. `x = ...` also keeps it."""
@@ -157,11 +156,12 @@ class Calculator:
         text = plain(text)
         tree = parse(text)
         called = {id(node.children[0]) for node in tree.find_data("call")}
-        values: dict[int, Any] = {}
+        values: dict[int, object] = {}
         for node in tree.iter_subtrees():  # children first, without recursion
             parts = [str(child) if isinstance(child, str) else values.pop(id(child)) for child in node.children]
             if node.data == "table":
-                parts = [read_table(text, node.children[0].start_pos, node.children[0].end_pos)]
+                start = getattr(node.children[0], "start_pos", 0)
+                parts = [read_table(text, start, start + len(str(parts[0])))]
             try:
                 values[id(node)] = self._step(node.data, parts, id(node) in called)
             except ParlourError as error:
@@ -170,7 +170,7 @@ class Calculator:
             raise pointing(text, tree.meta.start_pos, f"{value} is a kind of reset, as in limit([00], {value}).")
         return value
 
-    def _step(self, kind: str, parts: list[Any], called: bool) -> Any:
+    def _step(self, kind: str, parts: list[Any], called: bool) -> object:
         match kind, parts:
             case "table", [choices]:
                 return Strategy(choices)
@@ -189,7 +189,7 @@ class Calculator:
                 return self._call(function, arguments)
         return _OPERATORS[kind](*parts)
 
-    def _look_up(self, name: str, called: bool) -> Any:
+    def _look_up(self, name: str, called: bool) -> object:
         if name in self.variables:
             return self.variables[name]
         if name == "p":
@@ -202,7 +202,7 @@ class Calculator:
         hint = suggest(name, known) or suggest(name.upper(), known) or f" The functions are {', '.join(FUNCTIONS)}."
         raise InputError(f"Unknown name {brief(name)}.{hint}")
 
-    def _call(self, function: Any, arguments: list[Any]) -> Any:
+    def _call(self, function: object, arguments: list[Any]) -> object:
         if isinstance(function, Strategy | RationalFunction):
             if len(arguments) != 1 or isinstance(arguments[0], _Keyword):
                 raise InputError("This takes one number: a tower for a strategy, or the value of p for a function.")
@@ -229,6 +229,6 @@ def _usage(name: str) -> str:
     return f"{name}({', '.join(inspect.signature(FUNCTIONS[name]).parameters)})"
 
 
-def evaluate(text: str, p: Any = FAIR) -> Any:
+def evaluate(text: str, p: Fraction | float | RationalFunction = FAIR) -> Any:
     """The value of one expression, such as `[0101] -> [00]` or `rate(C(5), p=1/3)`."""
     return Calculator(p).evaluate(text)

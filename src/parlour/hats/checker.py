@@ -20,13 +20,14 @@ Table = tuple[int, ...]
 Piece = tuple[int, list[int], int, list[int]]
 
 
-def reach(n: int, target: int, *, workers: Workers | None = None, progress: Progress = silent) -> Table | None:
+def reach(n: int, target: int, *, workers: Workers | None = None, progress: Progress | None = None) -> Table | None:
     """A strategy of height n whose best reply gives at least `target` hits, or None if no pair of strategies does."""
     check_height(n, TALLEST, "The checker")
     if type(target) is not int or target < 0:
         raise InputError("The target must be a whole number of hits, 0 or more.")
     if target > 4**n:
         return None
+    progress = progress or silent
     ceilings = tail_ceilings(n, progress)
     head = mixed_towers(n)[:PIECE]
     starts = Search(n, head, [0] * (len(head) // 2), b"", 0, []).run()

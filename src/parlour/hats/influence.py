@@ -16,7 +16,8 @@ from parlour.base.progress import Progress
 from parlour.exact.numbers import Rational
 from parlour.hats.diagrams import Diagram
 
-Weights: TypeAlias = defaultdict[int, Any]
+Chances: TypeAlias = dict[int, Any]
+"""Each is an `Unreduced`, or one of FLINT's polynomials, which have no types."""
 
 
 class Unreduced:
@@ -27,7 +28,7 @@ class Unreduced:
 
     __slots__ = ("base", "power", "top")
 
-    def __init__(self, top: Any, base: Any, power: int) -> None:
+    def __init__(self, top: int, base: int, power: int) -> None:
         self.top, self.base, self.power = top, base, power if top else 0
 
     def __add__(self, other: "Unreduced | int") -> "Unreduced":
@@ -63,20 +64,20 @@ class _Influence:
     def __init__(self, diagram: Diagram, p: Any) -> None:
         self.nodes, self.p, self.q = diagram, p, 1 - p
         self.height = diagram[-1].hat
-        self.reach: Weights = defaultdict(int, {0: 1})
+        self.reach: Chances = defaultdict(int, {0: 1})
         for index in self.between(0, self.height):
             self.push(self.reach, index, self.reach[index])
-        self.chances: Weights = defaultdict(int)  # P
-        self.totals: Weights = defaultdict(int)  # the sum of each row of D
-        self.lower: defaultdict[int, Weights] = defaultdict(lambda: defaultdict(int))  # D[i][j] at [j][i], for j <= i
-        self.behind: dict[int, dict[int, Any]] = {}  # from each node, the chance of each answer at or below its hat
+        self.chances: Chances = defaultdict(int)  # P
+        self.totals: Chances = defaultdict(int)  # the sum of each row of D
+        self.lower: defaultdict[int, Chances] = defaultdict(lambda: defaultdict(int))  # D[i][j] at [j][i], for j <= i
+        self.behind: dict[int, Chances] = {}  # from each node, the chance of each answer at or below its hat
         self.look_back()
 
     def between(self, first: int, last: int) -> range:
         """The nodes whose hat is in range(first, last)."""
         return range(bisect_left(self.nodes, (first,)), bisect_left(self.nodes, (last,)))
 
-    def push(self, weights: Weights, index: int, weight: Any) -> None:
+    def push(self, weights: Chances, index: int, weight: Any) -> None:
         weights[self.nodes[index].black] += weight * self.q
         weights[self.nodes[index].white] += weight * self.p
 
@@ -84,7 +85,7 @@ class _Influence:
         return if_black if sway == 0 else if_black + self.p * sway
 
     def look_back(self) -> None:
-        inside: dict[int, Any] = {}  # from each node, the chance of an answer inside the tower
+        inside: Chances = {}  # from each node, the chance of an answer inside the tower
         for index in self.between(self.height, self.height + 1):
             answer = self.nodes[index].black
             inside[index] = int(0 <= answer < self.height)
@@ -103,16 +104,16 @@ class _Influence:
                     self.lower[answer][hat] += self.reach[index] * sway
             self.behind[index] = here
 
-    def row(self, hat: int, last: int) -> Weights:
+    def row(self, hat: int, last: int) -> Chances:
         """D[hat][j], which is complete for every j up to `last`."""
-        weights: Weights = defaultdict(int)
+        weights: Chances = defaultdict(int)
         for index in self.between(hat, hat + 1):
             weights[self.nodes[index].white] += self.reach[index]
             weights[self.nodes[index].black] -= self.reach[index]
         for index in self.between(hat + 1, last):
             if index in weights:
                 self.push(weights, index, weights.pop(index))
-        row: Weights = defaultdict(int)
+        row: Chances = defaultdict(int)
         for index, weight in weights.items():
             for answer, chance in self.behind[index].items():
                 row[answer] += weight * chance

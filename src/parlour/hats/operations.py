@@ -3,7 +3,9 @@
 The operations are from Frédéric Ruget's articles on the game.
 """
 
-from typing import Any
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
 
 from parlour.base.arguments import whole
 from parlour.base.errors import InputError, LimitError
@@ -26,7 +28,7 @@ def embed(s: Strategy, height: int) -> Strategy:
         return s
     black, white = (Constant(added, answer) for answer in _kept(s))
     return composed(
-        Stack(s._shape, black, white, HitsFormula()) if s.height else black, "embed(", s, f", {s.height + added})"
+        Stack(s.shape, black, white, HitsFormula()) if s.height else black, "embed(", s, f", {s.height + added})"
     )
 
 
@@ -68,24 +70,24 @@ def dshift(s: Strategy) -> Strategy:
 
 def _kept(s: Strategy) -> tuple[int, int]:
     """The answers of s for the all-black and all-white towers, counted from the hat above s."""
-    black, white = strategy(s)._shape.ends
+    black, white = strategy(s).shape.ends
     return black - s.height, white - s.height
 
 
 def _reset(name: str, a: Strategy, b: Strategy, on_black: bool, on_white: bool) -> Strategy:
-    (kept_black, kept_white), tail = _kept(a), strategy(b)._shape
+    (kept_black, kept_white), tail = _kept(a), strategy(b).shape
     if not a.height:  # no hats are all black and all white at once
         return b
     black: Shape = tail if on_black else Constant(b.height, kept_black)
     white: Shape = tail if on_white else Constant(b.height, kept_white)
     formula = HitsFormula(per_pair=-1, doublings=2, tail=tail) if on_black and on_white else HitsFormula(tail=tail)
-    return composed(Stack(a._shape, black, white, formula), f"{name}(", a, ", ", b, ")")
+    return composed(Stack(a.shape, black, white, formula), f"{name}(", a, ", ", b, ")")
 
 
 def _shift(
     name: str, s: Strategy, black: tuple[int, ...], white: tuple[int, ...], at_height_0: tuple[int, ...], bonus: int
 ) -> Strategy:
-    shape = Stack(s._shape, Lookup(black), Lookup(white), HitsFormula(bonus=bonus)) if s.height else Lookup(at_height_0)
+    shape = Stack(s.shape, Lookup(black), Lookup(white), HitsFormula(bonus=bonus)) if s.height else Lookup(at_height_0)
     return composed(shape, f"{name}(", s, ")")
 
 
@@ -98,19 +100,13 @@ def top(n: int) -> Strategy:
 def lowest_white(n: int) -> Strategy:
     """W(n): name the position of the lowest white hat in sight."""
     n = _size(n, "W", least=0)
-    s = _FIRST  # this is [-1] -> [00]
-    for _ in range(n - 1):
-        s = left_reset(_FIRST, s)
-    return composed(s._shape, f"W({n})") if n else _NONE
+    return _repeated(left_reset, _FIRST, n, f"W({n})") if n else _NONE
 
 
 def lowest_black(n: int) -> Strategy:
     """B(n): name the position of the lowest black hat in sight."""
     n = _size(n, "B", least=0)
-    s = _FIRST  # this is [00] <- [-1]
-    for _ in range(n - 1):
-        s = right_reset(_FIRST, s)
-    return composed(s._shape, f"B({n})") if n else _NONE
+    return _repeated(right_reset, _FIRST, n, f"B({n})") if n else _NONE
 
 
 def carter(n: int) -> Strategy:
@@ -119,16 +115,17 @@ def carter(n: int) -> Strategy:
     s = _FIRST
     for _ in range((n - 1) // 2):
         s = dshift(s)
-    return composed((s if n % 2 else rshift(s))._shape, f"C({n})")
+    return composed((s if n % 2 else rshift(s)).shape, f"C({n})")
 
 
 def reyes(n: int) -> Strategy:
     """R(n), of height 3n: play C(3) on the lowest block of three hats that is not all one colour."""
     n = _size(n, "R", least=1, hats=3)
-    s = block = Strategy(carter(3).choices)
-    for _ in range(n - 1):
-        s = double_reset(block, s)
-    return composed(s._shape, f"R({n})")
+    return _repeated(double_reset, Strategy(carter(3).choices), n, f"R({n})")
+
+
+def _repeated(reset: Callable[[Strategy, Strategy], Strategy], s: Strategy, copies: int, name: str) -> Strategy:
+    return composed(reduce(lambda above, low: reset(low, above), [s] * copies).shape, name)
 
 
 def _size(n: int, family: str, least: int, hats: int = 1) -> int:
@@ -137,7 +134,7 @@ def _size(n: int, family: str, least: int, hats: int = 1) -> int:
     return n
 
 
-def limit(s: Strategy, reset: str, p: Any = FAIR) -> Any:
+def limit(s: Strategy, reset: str, p: Fraction | float | RationalFunction = FAIR) -> Fraction | RationalFunction:
     """The limit of the rates of s, reset(s, s), reset(s, reset(s, s)), ..., for a left, right or double reset.
 
     Each copy is reached r times as often as the one below. So the rate of k copies is a double geometric sum,
@@ -155,7 +152,8 @@ def limit(s: Strategy, reset: str, p: Any = FAIR) -> Any:
         third, second, first = (stack.rate(p=p) for stack in copies[:-4:-1])
     except LimitError as error:
         raise LimitError(f"This limit is found from the rate of {len(copies):,} copies. {error}") from None
-    r = (reset != "right") * (1 - p) ** s.height + (reset != "left") * p**s.height
+    black, white = (1 - p) ** s.height, p**s.height
+    r = {"left": black, "right": white, "double": black + white}[reset]
     if r == 1:  # only the top copy is ever played
         return third
     return (third - (r + r**2) * second + r**3 * first) / ((1 - r) * (1 - r**2))
@@ -163,9 +161,9 @@ def limit(s: Strategy, reset: str, p: Any = FAIR) -> Any:
 
 def _overshoot(s: Strategy) -> int:
     """How many copies away from its own an answer can land."""
-    if s._shape.inside:
+    if s.shape.inside:
         return 0
-    copies = max(abs(node.black // s.height) for node in s._diagram if node.hat == s.height)
+    copies = max(abs(node.black // s.height) for node in s.diagram if node.hat == s.height)
     if copies > MAX_OVERSHOOT:
         raise LimitError(f"For a limit, answers must be within {MAX_OVERSHOOT:,} times the height of the tower.")
     return copies

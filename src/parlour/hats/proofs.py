@@ -47,10 +47,12 @@ class Proof(Displayed):
 
     @property
     def rate(self) -> Fraction:
+        """The share of all pairs of towers that `strategy` and `reply` win."""
         return Fraction(self.hits, 4**self.height)
 
     @property
     def status(self) -> Status:
+        """Exact if `hits` is proved to be the most, and otherwise bounded."""
         return Status.EXACT if self.hits == self.at_most else Status.BOUNDED
 
     def __repr__(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import TypeAlias, TypeVar
 
 from gmpy2 import mpz
 
@@ -14,9 +14,11 @@ from parlour.rules.brief import brief
 
 FAIR = Fraction(1, 2)
 Choices: TypeAlias = tuple[int, ...]
+Weight = TypeVar("Weight", int, Rational)
+"""FLINT's polynomials serve too."""
 
 
-def chance_of_white(p: Any) -> Rational:
+def chance_of_white(p: object) -> Rational:
     if isinstance(p, bool) or not is_number(p):
         raise InputError(f"p must be a number from 0 to 1, such as 1/3, not {brief(p)}.")
     if not 0 <= (exact := rational(p)) <= 1:
@@ -24,11 +26,11 @@ def chance_of_white(p: Any) -> Rational:
     return exact
 
 
-def matrix(choices: Choices, white: Any, black: Any) -> list[list[Any]]:
+def matrix(choices: Choices, white: Weight, black: Weight) -> list[list[Weight]]:
     """M[i][j]: the weight of the towers with hat i white and answer j, when each hat weighs `white` or `black`."""
     height = len(choices).bit_length() - 1
     weights = [white**whites * black ** (height - whites) for whites in range(height + 1)]
-    sums: list[list[Any]] = [[0] * height for _ in range(height)]
+    sums: list[list[Weight]] = [[0 * white] * height for _ in range(height)]
     # Towers that agree in half of their hats are tallied first, so that no tower is visited once for each hat.
     for hats in (range(height // 2), range(height // 2, height)):
         towers, mask = range(len(choices)), (1 << hats.stop) - (1 << hats.start)
@@ -44,16 +46,17 @@ def matrix(choices: Choices, white: Any, black: Any) -> list[list[Any]]:
     return sums
 
 
-def table_wins(mine: Choices, theirs: Choices, white: Any = 1, black: Any = 1) -> Any:
+def table_wins(mine: Choices, theirs: Choices, white: Weight, black: Weight) -> Weight:
     """The weight of the winning pairs of towers."""
     one = matrix(mine, white, black)
     other = one if theirs is mine else matrix(theirs, white, black)
-    return sum(a * b for row, column in zip(one, zip(*other)) for a, b in zip(row, column))
+    return sum((a * b for row, column in zip(one, zip(*other)) for a, b in zip(row, column)), 0 * white)
 
 
 def formula_hits(whole: Shape) -> int:
     """The hits of a shared strategy whose operands all stay inside their towers."""
-    hits, counted = mpz(0), {}
+    hits: int = mpz(0)
+    counted = {}
     waiting = [(whole, 0)]  # each shape counts 2^doublings times
     while waiting:
         shape, doublings = waiting.pop()
@@ -61,7 +64,7 @@ def formula_hits(whole: Shape) -> int:
             hits += mpz(1) << 2 * shape.height - 2 + doublings
         elif isinstance(shape, Lookup):
             if shape not in counted:
-                counted[shape] = table_wins(shape.choices, shape.choices)
+                counted[shape] = table_wins(shape.choices, shape.choices, 1, 1)
             hits += mpz(counted[shape]) << doublings
         else:
             formula, pairs = shape.formula, 2 * shape.black.height

@@ -31,6 +31,7 @@ class SharedOptima(Displayed):
 
     @property
     def count(self) -> int:
+        """The number of optimal strategies in all the classes."""
         return sum(size for _, size in self.classes)
 
     def __repr__(self) -> str:

@@ -29,6 +29,7 @@ MAX_SYMBOLIC_HEIGHT = 1_200
 MAX_COUNTING = 10**9
 """The most that height^2 times the bits of p's denominator may be where no formula holds. Memory grows as that."""
 
+Partner: TypeAlias = "Strategy | None"
 Words: TypeAlias = "tuple[str | Strategy, ...]"
 POSITION_DIGITS = 18
 _DASH = r"[-\u2010-\u2015]"
@@ -41,7 +42,8 @@ class Strategy(Displayed):
     Give the positions, or their text, as in `Strategy("[0100]")`. Strategies are equal if all their answers are.
     """
 
-    _shape: Shape
+    shape: Shape
+    """What the strategy is built from."""
     _words: Words
     """The expression that built it, or nothing for a table."""
 
@@ -49,44 +51,46 @@ class Strategy(Displayed):
         if isinstance(choices, str):
             text = plain(choices)
             choices = read_table(text, len(text) - len(text.lstrip()), len(text.rstrip()))
-        vars(self).update(_shape=Lookup(_checked_table(choices)), _words=())
+        vars(self).update(shape=Lookup(_checked_table(choices)), _words=())
 
     @property
     def height(self) -> int:
-        return self._shape.height
+        """The number of hats in a tower."""
+        return self.shape.height
 
     @cached_property
     def choices(self) -> tuple[int, ...]:
         """The answer for every tower."""
-        if isinstance(self._shape, Lookup):
-            return self._shape.choices
+        if isinstance(self.shape, Lookup):
+            return self.shape.choices
         if self.height > MAX_TABLE_HEIGHT:
             raise LimitError(f"A table can be expanded up to height {MAX_TABLE_HEIGHT}, not {self.height:,}.")
-        return expand(self._diagram)
+        return expand(self.diagram)
 
     @cached_property
-    def _diagram(self) -> Diagram:
-        return diagram_of(self._shape)
+    def diagram(self) -> Diagram:
+        """The strategy as a reduced ordered decision diagram."""
+        return diagram_of(self.shape)
 
     def __call__(self, tower: int) -> int:
         """The position named on seeing this tower."""
         tower = whole(tower, "A tower")
         if tower >> self.height:
             raise InputError(f"A tower of {self.height:,} hats is below 2**{self.height}, so not {brief(tower)}.")
-        return answer_for(self._shape, tower)
+        return answer_for(self.shape, tower)
 
-    def hits(self, partner: "Strategy | None" = None) -> int:
+    def hits(self, partner: Partner = None) -> int:
         """The number of winning pairs of towers, out of 4^n. Without a partner, both players use this strategy."""
         rate = self.rate(partner)
         return (rate.numerator << 2 * self.height) >> rate.denominator.bit_length() - 1
 
     @overload
-    def rate(
-        self, partner: "Strategy | None" = ..., p: Fraction | float = ..., progress: Progress = ...
-    ) -> Fraction: ...
+    def rate(self, partner: Partner = ..., p: Fraction | float = ..., progress: Progress | None = ...) -> Fraction: ...
     @overload
-    def rate(self, partner: "Strategy | None" = ..., p: Any = ..., progress: Progress = ...) -> Any: ...
-    def rate(self, partner: "Strategy | None" = None, p: Any = FAIR, progress: Progress = silent) -> Any:
+    def rate(
+        self, partner: Partner = ..., p: RationalFunction = ..., progress: Progress | None = ...
+    ) -> RationalFunction: ...
+    def rate(self, partner: Partner = None, p: object = FAIR, progress: Progress | None = None) -> object:
         """The chance of winning when a hat is white with chance p. For `symbol("p")` it is a polynomial."""
         other = self if partner is None else self._matching(partner)
         if isinstance(p, RationalFunction):
@@ -94,22 +98,22 @@ class Strategy(Displayed):
                 raise LimitError(f"A polynomial is given up to height {MAX_SYMBOLIC_HEIGHT:,}, not {self.height:,}.")
             variable = polynomial((0, 1))
             return RationalFunction((0 * variable + self._count(other, variable, progress)).coeffs())(p)
-        p = chance_of_white(p)
-        if other is self and p == FAIR and self._shape.inside:
-            return fraction(mpq(formula_hits(self._shape), mpz(4) ** self.height))
-        if self.height**2 * (bits := p.denominator.bit_length()) > MAX_COUNTING:
+        white = chance_of_white(p)
+        if other is self and white == FAIR and self.shape.inside:
+            return fraction(mpq(formula_hits(self.shape), mpz(4) ** self.height))
+        if self.height**2 * (bits := white.denominator.bit_length()) > MAX_COUNTING:
             tallest = int((MAX_COUNTING / bits) ** 0.5)
             raise LimitError(
                 f"No formula gives this rate. At this p it is counted up to height {tallest:,}, not {self.height:,}."
             )
-        return fraction(mpq(self._count(other, p, progress)))
+        return fraction(mpq(self._count(other, white, progress)))
 
-    def _count(self, other: "Strategy", p: Any, progress: Progress) -> Any:
-        if isinstance(self._shape, Lookup) or isinstance(other._shape, Lookup):
+    def _count(self, other: "Strategy", p: Any, progress: Progress | None) -> Any:
+        if isinstance(self.shape, Lookup) or isinstance(other.shape, Lookup):
             return table_wins(self.choices, other.choices, p, 1 - p)
-        return diagram_rate(self._diagram, other._diagram, p, progress)
+        return diagram_rate(self.diagram, other.diagram, p, progress or silent)
 
-    def best_reply(self, p: Any = FAIR) -> "Strategy":
+    def best_reply(self, p: Fraction | float = FAIR) -> "Strategy":
         """The partner with the highest rate. Of positions that tie, it names the lowest."""
         if isinstance(p, RationalFunction):
             raise InputError("The best reply depends on p, so it needs a number, such as p=1/3.")
@@ -118,7 +122,7 @@ class Strategy(Displayed):
 
     def equivalent(self, other: "Strategy") -> bool:
         """Whether the two, each used by both players, win on the same pairs of towers."""
-        return equivalent(self._matching(other)._diagram, self._diagram)
+        return equivalent(self._matching(other).diagram, self.diagram)
 
     def _matching(self, other: "Strategy") -> "Strategy":
         if strategy(other).height != self.height:
@@ -128,8 +132,8 @@ class Strategy(Displayed):
             )
         return other
 
-    def _answers(self) -> tuple[Any, ...]:
-        return self.choices if self.height <= 12 else self._diagram
+    def _answers(self) -> tuple[object, ...]:
+        return self.choices if self.height <= 12 else self.diagram
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Strategy):
@@ -144,7 +148,7 @@ class Strategy(Displayed):
 
     __delattr__ = __setattr__
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         from parlour.hats.calculator import evaluate  # as text, because pickle would recurse on a deep shape
 
         return (evaluate, (str(self),)) if self._words else (Strategy, (self.choices,))
@@ -157,7 +161,8 @@ class Strategy(Displayed):
             if isinstance(word := waiting.pop(), str):
                 text.append(word)
             else:
-                waiting += reversed(word._words or [table_text(word.choices)])
+                part: Strategy = word
+                waiting += reversed(part._words or [table_text(part.choices)])
         return "".join(text)
 
     def __repr__(self) -> str:
@@ -169,7 +174,7 @@ def composed(shape: Shape, *words: str | Strategy) -> Strategy:
     """The strategy of this shape, which prints as these words."""
     checked_height(shape.height)
     made = Strategy.__new__(Strategy)
-    vars(made).update(_shape=shape, _words=words)
+    vars(made).update(shape=shape, _words=words)
     return made
 
 

@@ -8,13 +8,16 @@ from contextlib import suppress
 from itertools import chain, islice
 from queue import Empty, SimpleQueue
 from threading import Event
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from parlour.base.build import VERSION
 from parlour.base.errors import InputError
 from parlour.base.progress import abandon_when
 from parlour.parallel.processes import DIED, give_up
 from parlour.parallel.workers import Finished, Result, Task
+
+if TYPE_CHECKING:
+    from distributed import Future
 
 CONNECTING = 3
 PATIENCE = 30
@@ -61,10 +64,12 @@ class Cluster:
                 else:
                     raise error
 
-    def _outcomes(self, packed: Any, waiting: Iterator[Any], alone: bool) -> Iterator[tuple[Any, Any, Any]]:
+    def _outcomes(
+        self, packed: object, waiting: Iterator[Task], alone: bool
+    ) -> Iterator[tuple[Task, Any, Exception | None]]:
         """Each task, with its result or its exception."""
-        running: dict[Any, Any] = {}
-        done: SimpleQueue[Any] = SimpleQueue()
+        running: dict[object, Task] = {}
+        done: SimpleQueue[Future] = SimpleQueue()
         window, counted, staffed = 1, 0.0, time.monotonic()
         try:
             while True:
@@ -99,7 +104,7 @@ class Cluster:
         return sum(self.client.nthreads().values())
 
 
-def _outcome(future: Any) -> tuple[Any, Any] | None:
+def _outcome(future: "Future") -> tuple[object, Exception | None] | None:
     """None if the result died with its worker, and is being computed again."""
     if future.status == "error":
         return None, future.exception()
@@ -122,7 +127,7 @@ class _Cancellation:
         return self.task is None or self.task.state == "cancelled"
 
 
-def _call(function: bytes, task: bytes, version: str) -> Any:
+def _call(function: bytes, task: bytes, version: str) -> object:
     if version != VERSION:
         raise ImportError(f"one has Parlour {VERSION}")
     abandon_when(cast(Event, _Cancellation()))

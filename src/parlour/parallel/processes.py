@@ -15,7 +15,7 @@ from parlour.base.errors import UnsolvedError
 from parlour.parallel.workers import Finished, Result, Task
 
 DIED = "The worker died each time it tried this. It may have run out of memory, or the rules may end their process."
-_function: Callable[[Any], Any]
+_function: Callable[..., object]
 
 
 def give_up(problem: str) -> NoReturn:
@@ -29,7 +29,7 @@ class Processes:
     `head_start` seconds, which spares short work the cost of starting workers.
     """
 
-    def __init__(self, jobs: int, lost: Callable[[str], Any] = give_up, head_start: float = 0) -> None:
+    def __init__(self, jobs: int, lost: Callable[[str], object] = give_up, head_start: float = 0) -> None:
         self.jobs, self.lost, self.head_start = jobs, lost, head_start
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Finished[Task, Result]:
@@ -50,7 +50,7 @@ class Processes:
             for worker in workers:
                 worker.stop()
 
-    def _collect(self, worker: "_Worker", future: Future[Any], waiting: Iterator[Any]) -> Finished[Any, Any]:
+    def _collect(self, worker: "_Worker", future: Future[object], waiting: Iterator[Task]) -> Finished[Any, Any]:
         if died := isinstance(future.exception(), BrokenExecutor):
             worker.stop()
             if not worker.retrying:
@@ -64,12 +64,12 @@ class Processes:
 
 
 class _Worker:
-    def __init__(self, function: Callable[[Any], Any]) -> None:
+    def __init__(self, function: Callable[..., object]) -> None:
         self.function = function
         self.pool: Any = None
-        self.future: Future[Any] | None = None
+        self.future: Future[object] | None = None
 
-    def start(self, task: Any, retrying: bool = False) -> None:
+    def start(self, task: object, retrying: bool = False) -> None:
         from loky import ProcessPoolExecutor
 
         self.task, self.retrying = task, retrying
@@ -101,7 +101,7 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _settle_in(function: Callable[[Any], Any], parent: int) -> None:
+def _settle_in(function: Callable[..., object], parent: int) -> None:
     global _function
     _function = function
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -119,5 +119,5 @@ def _die_with(parent: int) -> None:
     os._exit(1)
 
 
-def _call(task: Any) -> Any:
+def _call(task: object) -> object:
     return _function(task)

@@ -8,9 +8,9 @@ from parlour.base.errors import LimitError
 from parlour.base.progress import Progress
 from parlour.exact.linear import Row
 from parlour.exact.markov import ChainSystem
-from parlour.exact.numbers import ONE, ZERO
+from parlour.exact.numbers import ONE, ZERO, rational
 from parlour.penney.overlaps import Ending
-from parlour.penney.patterns import MOST_SYMBOLS, Chance, Odds, automaton
+from parlour.penney.patterns import MOST_SYMBOLS, Chance, Odds, automaton, total_of
 
 
 class Draw(NamedTuple):
@@ -62,7 +62,7 @@ def chain_ending(chain: Chain, progress: Progress) -> Ending:
     arrivals: list[Row] = [{} for _ in chain.steps]
     for state, steps in enumerate(chain.steps):
         for _, chance, target in steps:
-            arrivals[target][state] = arrivals[target].get(state, ZERO) + chance
+            arrivals[target][state] = arrivals[target].get(state, ZERO) + rational(chance)
     system = ChainSystem(arrivals)
     visits = system.solve([ONE] + [ZERO] * (len(arrivals) - 1))
     finishers: dict[tuple[int, ...], Chance] = defaultdict(lambda: ZERO)
@@ -70,13 +70,13 @@ def chain_ending(chain: Chain, progress: Progress) -> Ending:
         finishers[ends] += chance
     length = finishers.pop(())
     # Solving again weights a visit after n draws by n + 1, so T draws add up to T(T + 1) / 2.
-    triangle = sum(weighted for weighted, ends in zip(system.solve(visits), chain.ends) if not ends)
+    triangle = total_of(weighted for weighted, ends in zip(system.solve(visits), chain.ends) if not ends)
     return Ending(dict(finishers), length, 2 * triangle - length - length**2)
 
 
 def endings_by_draw(chain: Chain) -> Iterator[dict[tuple[int, ...], Chance]]:
     """For draws 1, 2, 3 and so on: the chance that each group of patterns ends the race just then."""
-    running = {0: ONE}
+    running: dict[int, Chance] = {0: ONE}
     while True:
         reached: dict[int, Chance] = defaultdict(lambda: ZERO)
         for state, so_far in running.items():

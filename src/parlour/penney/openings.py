@@ -5,19 +5,18 @@ from contextlib import closing
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
-from typing import Any
 
 from gmpy2 import mpq
 
 from parlour.base.arguments import whole
 from parlour.base.display import Displayed
 from parlour.base.errors import LimitError
-from parlour.base.progress import Progress, silent
+from parlour.base.progress import Progress
 from parlour.base.status import Status
 from parlour.exact.digits import shortened
 from parlour.exact.numbers import ZERO, Rational, fraction
 from parlour.parallel.workers import Threads
-from parlour.penney.patterns import Odds, read_odds
+from parlour.penney.patterns import GivenOdds, Odds, read_odds
 from parlour.penney.replies import Candidates, reported
 
 LONGEST_FOR_A_COIN = 28
@@ -43,7 +42,7 @@ class Openings(Displayed):
         return f"<Openings: {self.patterns[0]!r}{more}, win {shortened(self.win)}>"
 
 
-def first(k: int, odds: Any = None, *, jobs: int | None = None, progress: Progress = silent) -> Openings:
+def first(k: int, odds: GivenOdds = None, *, jobs: int | None = None, progress: Progress | None = None) -> Openings:
     """The best patterns of length k to name first, when the other player then names one of the same length."""
     die, threads = read_odds("HT" if odds is None else odds), Threads(jobs)
     candidates = Candidates(whole(k, "The length", 1), die)
@@ -62,7 +61,7 @@ def _require_length(candidates: Candidates, longest: int, die: str) -> None:
         raise LimitError(f"With {die}, the length of an opening may be at most {longest}.")
 
 
-def _for_any_die(candidates: Candidates, progress: Progress) -> tuple[Rational, list[str]]:
+def _for_any_die(candidates: Candidates, progress: Progress | None) -> tuple[Rational, list[str]]:
     """The likely replies put a ceiling on each opening's chance. One whose ceiling is high enough meets every reply."""
     ceilings = {
         pattern: 1 - candidates.best_among(candidates.likely_replies(pattern), pattern)[0]
@@ -81,7 +80,7 @@ def _for_any_die(candidates: Candidates, progress: Progress) -> tuple[Rational, 
     return most, [pattern for pattern in ceilings if wins.get(pattern) == most]
 
 
-def _against_all(candidates: Candidates, pattern: str, floor: Rational, progress: Progress) -> Rational:
+def _against_all(candidates: Candidates, pattern: str, floor: Rational, progress: Progress | None) -> Rational:
     """The opening's chance against its best reply, or some number under `floor` if the chance is under it."""
     least = mpq(1)
     for rival in reported(candidates, "Trying replies", candidates.size, progress):
@@ -90,7 +89,7 @@ def _against_all(candidates: Candidates, pattern: str, floor: Rational, progress
     return least
 
 
-def _for_a_coin(candidates: Candidates, threads: Threads, progress: Progress) -> tuple[Rational, list[str]]:
+def _for_a_coin(candidates: Candidates, threads: Threads, progress: Progress | None) -> tuple[Rational, list[str]]:
     from parlour.penney.opening_kernel import FREE_FLIPS, best_in_branch
 
     fixed = max(0, candidates.length - FREE_FLIPS)

@@ -9,15 +9,17 @@ where A ranges over the patterns that contain no other. For those Q it is Conway
 another pattern, x(Q) / chance(Q) joins the sum, and so follows from the rest.
 """
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, reduce
+from itertools import pairwise
+from operator import mul
 from typing import NamedTuple
 
-from parlour.base.progress import Progress, silent
+from parlour.base.progress import Progress
 from parlour.exact.functions import RationalFunction
 from parlour.exact.linear import solve_dense
-from parlour.exact.numbers import ONE, ZERO
-from parlour.penney.patterns import Chance, Odds, automaton
+from parlour.exact.numbers import ONE, ZERO, rational
+from parlour.penney.patterns import Chance, Odds, automaton, total_of
 
 FEW = 8
 """Up to so many unknowns, elimination here is quicker than importing FLINT."""
@@ -38,8 +40,8 @@ class Overlaps:
         self.patterns, self.die = patterns, die
         self.states = automaton(patterns, die.symbols)
         self.paths = [self._path(pattern) for pattern in patterns]
-        self._rarities: dict[str, Chance] = {}
-        self._sums: dict[int, tuple[Chance, Chance]] = {}
+        self.rarity = rarities(die.by_symbol())
+        self._numbers: dict[tuple[int, bool], Chance] = {}
 
     def _path(self, pattern: str) -> list[int]:
         path, moves = [0], self.states.moves
@@ -71,28 +73,30 @@ class Overlaps:
             state = self.states.fallbacks[state]
         return found
 
-    def rarity(self, run: str) -> Chance:
-        """One over the chance of drawing these symbols in a row."""
-        if run not in self._rarities:
-            powers = (chance ** run.count(face) for face, chance in self.die.by_symbol().items() if face in run)
-            self._rarities[run] = 1 / math.prod(powers, start=ONE)
-        return self._rarities[run]
-
-    def sums(self, a: int, b: int) -> tuple[Chance, Chance]:
-        """The overlap number, which adds up the rarities of the overlaps, and that sum weighted by their lengths."""
-        if (state := self._longest(a, b)) not in self._sums:
-            number, moment, lengths = ZERO, ZERO, self.lengths(a, b)
-            for longer, shorter in zip(lengths, [*lengths[1:], 0]):  # Horner's rule, so one factor is always short
-                step = self.rarity(self.patterns[b][shorter:longer])
-                number, moment = (number + 1) * step, (moment + longer) * step
-            self._sums[state] = number, moment
-        return self._sums[state]
-
-    def number(self, a: int, b: int) -> Chance:
-        return self.sums(a, b)[0]
+    def number(self, a: int, b: int, by_length: bool = False) -> Chance:
+        """Conway's overlap number, or the like sum in which each overlap is weighted by its length."""
+        if (key := (self._longest(a, b), by_length)) not in self._numbers:
+            self._numbers[key] = overlap_number(self.patterns[b], self.lengths(a, b), self.rarity, by_length)
+        return self._numbers[key]
 
 
-def ending(overlaps: Overlaps, progress: Progress = silent) -> Ending:
+def rarities(chances: Mapping[str, Chance]) -> Callable[[str], Chance]:
+    """The function that gives one over the chance of drawing some symbols in a row."""
+    waits = {face: chance**-1 for face, chance in chances.items() if chance}
+    return cache(lambda run: reduce(mul, [waits[face] ** run.count(face) for face in set(run)]))
+
+
+def overlap_number(
+    pattern: str, lengths: list[int], rarity: Callable[[str], Chance], by_length: bool = False
+) -> Chance:
+    """The sum of the rarities of the pattern's starts of these lengths, which come longest first."""
+    total: Chance = ZERO
+    for longer, shorter in pairwise([*lengths, 0]):  # Horner's rule, so one factor is always short
+        total = (total + (longer if by_length else 1)) * rarity(pattern[shorter:longer])
+    return total
+
+
+def ending(overlaps: Overlaps, progress: Progress) -> Ending:
     contenders = overlaps.contenders()
     simple = [a for a in contenders if len(overlaps.ending_with(a)) == 1]
     numbers: list[list[Chance]] = []
@@ -100,14 +104,14 @@ def ending(overlaps: Overlaps, progress: Progress = silent) -> Ending:
         progress("Overlaps", len(numbers), len(simple))
         numbers.append([overlaps.number(a, b) for a in simple])
     rates = _solve(numbers, [ONE] * len(simple), progress)
-    length = 1 / sum(rates)
+    length = 1 / total_of(rates)
     shares = {a: rate * length for a, rate in zip(simple, rates)}
     # The same equations hold for generating functions, and their derivative gives the second moment.
-    moments = [sum(share * overlaps.sums(a, b)[1] for a, share in shares.items()) for b in simple]
-    variance = length * (length + 1 - 2 * sum(_solve(numbers, moments, progress)))
+    moments = [total_of(share * overlaps.number(a, b, by_length=True) for a, share in shares.items()) for b in simple]
+    variance = length * (length + 1 - 2 * total_of(_solve(numbers, moments, progress)))
     finishers: dict[tuple[int, ...], Chance] = {(a,): share for a, share in shares.items()}
     for b in sorted(set(contenders) - set(simple), key=lambda b: len(overlaps.patterns[b])):
-        unexplained = length - sum(share * overlaps.number(a, b) for a, share in shares.items())
+        unexplained = length - total_of(share * overlaps.number(a, b) for a, share in shares.items())
         together = overlaps.ending_with(b)
         finishers[together] = unexplained / overlaps.rarity(overlaps.patterns[b])
         finishers[tuple(a for a in together if a != b)] -= finishers[together]
@@ -120,7 +124,8 @@ def _solve(matrix: list[list[Chance]], right: list[Chance], progress: Progress) 
     rows = [[*row, constant] for row, constant in zip(matrix, right)]
     if size > FEW and not any(isinstance(entry, RationalFunction) for row in rows for entry in row):
         progress("Solving", 0, None)
-        return solve_dense([{j: (i == j) - x for j, x in enumerate(row)} for i, row in enumerate(matrix)], right)
+        system = [{j: rational((i == j) - x) for j, x in enumerate(row)} for i, row in enumerate(matrix)]
+        return list(solve_dense(system, list(map(rational, right))))
     for i in range(size):
         progress("Solving", i, size)
         found = next(k for k in range(i, size) if rows[k][i])

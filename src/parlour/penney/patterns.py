@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any, TypeAlias
 
 from gmpy2 import mpq
@@ -10,11 +11,13 @@ from gmpy2 import mpq
 from parlour.base.errors import InputError, LimitError
 from parlour.exact.formulas import ARITHMETIC, Formula
 from parlour.exact.functions import RationalFunction, symbol
-from parlour.exact.numbers import fraction, is_number, rational
+from parlour.exact.numbers import ZERO, Rational, fraction, is_number, rational
 from parlour.exact.reading import NUMERAL, VULGAR, plain
 
-Chance: TypeAlias = Any
-"""An `mpq`, or a `RationalFunction` where the odds hold a symbol."""
+Chance: TypeAlias = Rational | RationalFunction
+"""It is a function where the odds hold a symbol."""
+Exact: TypeAlias = Fraction | RationalFunction
+"""A chance as users get it."""
 
 LONGEST_WEIGHT = 200
 HIGHEST_POWER = 100
@@ -26,9 +29,9 @@ MOST_SYMBOLS = 100_000
 LARGEST_ALPHABET = 64
 
 
-def read_weight(weight: Any) -> Chance:
+def read_weight(weight: object) -> Chance:
     if isinstance(weight, str):
-        return simplest(_parse(weight))
+        return _parse(weight)
     if isinstance(weight, RationalFunction):
         return simplest(weight)
     if not is_number(weight):
@@ -38,12 +41,18 @@ def read_weight(weight: Any) -> Chance:
 
 def simplest(chance: Chance) -> Chance:
     """A function that does not depend on its variable becomes a number."""
-    if isinstance(chance, RationalFunction) and len(chance.numerator) == len(chance.denominator) == 1:
+    if isinstance(chance, RationalFunction) and not chance.degree:
         return mpq(chance.numerator[0], chance.denominator[0])
     return chance
 
 
-def published(chance: Chance) -> Any:
+def total_of(chances: Iterable[Chance]) -> Chance:
+    """Their sum, which is exact even if there are none."""
+    nothing: Chance = ZERO
+    return sum(chances, nothing)
+
+
+def published(chance: Chance) -> Exact:
     """The value as users get it: a `Fraction` or a `RationalFunction`."""
     return chance if isinstance(chance, RationalFunction) else fraction(chance)
 
@@ -56,13 +65,13 @@ def _parse(written: str) -> Chance:
     if re.search(r"(?<![\w.])[\d.]+[eE][-+]?\d{3}", text):  # an exponent has at most two digits
         raise unreadable
     try:
-        formula = Formula(text.replace("%", "/100"), {**ARITHMETIC, "number": mpq, "Pow": _power})
+        formula = Formula(text.replace("%", "/100"), dict(ARITHMETIC, number=mpq, Pow=_power))
     except InputError:
         raise unreadable from None
     if formula.nested_powers > 1:
         raise LimitError(_TOO_HIGH)
     try:
-        return formula(**{name: symbol(name) for name in formula.names})
+        return simplest(formula(**{name: symbol(name) for name in formula.names}))
     except ZeroDivisionError:
         raise InputError(f"The weight {written!r} divides by zero.") from None
     except ValueError:
@@ -86,17 +95,23 @@ class Odds:
 
     @property
     def symbolic(self) -> bool:
+        """Whether some chance is a function of a symbol."""
         return any(isinstance(chance, RationalFunction) for chance in self.chances)
 
     @property
     def fair(self) -> bool:
+        """Whether all the symbols are equally likely."""
         return all(chance == self.chances[0] for chance in self.chances)
 
     def by_symbol(self) -> dict[str, Chance]:
+        """The chance of each symbol."""
         return dict(zip(self.symbols, self.chances))
 
 
-def read_odds(odds: Any) -> Odds:
+GivenOdds: TypeAlias = str | Mapping[Any, object] | Odds | None
+
+
+def read_odds(odds: object) -> Odds:
     """A mapping, text such as `H=1/3,T=2/3`, one side of a coin (`H=p`), or the alphabet of a fair die (`ABC`)."""
     if isinstance(odds, Odds):
         return odds
@@ -109,7 +124,7 @@ def read_odds(odds: Any) -> Odds:
         weights[face] = read_weight(weight)
     if len(weights) == 1 and not (isinstance(odds, str) and "=" not in odds):
         weights = _with_other_side(weights)
-    if not (total := sum(weights.values())):
+    if not (total := total_of(weights.values())):
         raise InputError("The odds must give some symbol a weight above zero.")
     chances = tuple(simplest(weight / total) for weight in weights.values())
     for face, weight, chance in zip(weights, weights.values(), chances):
@@ -122,7 +137,7 @@ def _negative(weight: Chance) -> bool:
     return not isinstance(weight, RationalFunction) and weight < 0
 
 
-def _entries(odds: Any) -> Iterable[tuple[Any, Any]]:
+def _entries(odds: object) -> Iterable[tuple[object, object]]:
     if isinstance(odds, Mapping):
         return odds.items()
     if not isinstance(odds, str):
@@ -139,10 +154,10 @@ def _entries(odds: Any) -> Iterable[tuple[Any, Any]]:
     return [(name, weight) for name, _, weight in entries]
 
 
-def _symbol(name: Any) -> str:
+def _symbol(name: object) -> str:
     face = _bare(name) if isinstance(name, str) else str(name) if isinstance(name, int) and 0 <= name < 100 else ""
     if len(face) != 1 or not face.isprintable():
-        shown = quoted(face or name) if face or isinstance(name, str) else f"this {type(name).__name__}"
+        shown = quoted(face or str(name)) if face or isinstance(name, str) else f"this {type(name).__name__}"
         raise InputError(f"A symbol must be one character, not {shown}.")
     return face
 
@@ -170,7 +185,7 @@ def quoted(pattern: str) -> str:
     return repr(pattern if len(pattern) <= 40 else f"{pattern[:20]}...{pattern[-10:]}")
 
 
-def read_patterns(patterns: Any, odds: Any = None) -> tuple[tuple[str, ...], Odds]:
+def read_patterns(patterns: object, odds: object = None) -> tuple[tuple[str, ...], Odds]:
     """The patterns in capitals, and their die. With no odds that is a fair coin: H and T, B and R, or 0 and 1."""
     if isinstance(patterns, str | bytes | Set | Mapping) or not isinstance(patterns, Iterable):
         raise InputError("Give the patterns as a list, such as ['HHT', 'THH'].")
@@ -199,7 +214,7 @@ def read_patterns(patterns: Any, odds: Any = None) -> tuple[tuple[str, ...], Odd
     return tuple(read), die
 
 
-def _pattern(written: Any, number: int) -> str:
+def _pattern(written: object, number: int) -> str:
     if isinstance(written, list | tuple):
         written = "".join(map(_symbol, written))
     if not isinstance(written, str):

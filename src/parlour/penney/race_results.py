@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from parlour.base.display import Displayed
 from parlour.base.errors import LimitError
@@ -14,10 +13,9 @@ from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import ZERO
 from parlour.penney.chains import Chain, endings_by_draw
 from parlour.penney.overlaps import Ending
-from parlour.penney.patterns import Chance, Odds, published, quoted
+from parlour.penney.patterns import Chance, Exact, Odds, published, quoted, total_of
 
 MOST_NODES = 5_000
-Exact: TypeAlias = Fraction | RationalFunction
 
 MOST_DRAWS = 10_000
 MOST_SYMBOLIC_DRAWS = 200
@@ -40,7 +38,7 @@ class RaceEdge(NamedTuple):
     source: int
     target: int
     symbol: str
-    chance: Fraction | RationalFunction
+    chance: Exact
     back: bool
 
 
@@ -118,7 +116,8 @@ class Race(Displayed):
 
     def __repr__(self) -> str:
         shown = [f"{quoted(pattern)} {_short(win)}" for pattern, win in zip(self.patterns[:4], self.wins)]
-        shown += ["..."] * (len(self.patterns) > 4)
+        if len(self.patterns) > 4:
+            shown.append("...")
         return f"<Race: {', '.join(shown)}, tie {_short(self.tie)}, length {_short(self.length)}>"
 
 
@@ -132,18 +131,18 @@ def exact(value: Chance, die: Odds) -> Exact:
     for chance in die.chances:
         if isinstance(chance, RationalFunction) and not isinstance(value, RationalFunction):
             return RationalFunction([value], variable=chance.variable)
-    return published(value)  # type: ignore[no-any-return]
+    return published(value)
 
 
 def _shares(finishers: dict[tuple[int, ...], Chance], count: int) -> tuple[list[Chance], Chance]:
     """Each pattern's sole wins, and the ties."""
-    tie = sum((chance for group, chance in finishers.items() if len(group) > 1), ZERO)
+    tie = total_of(chance for group, chance in finishers.items() if len(group) > 1)
     return [finishers.get((i,), ZERO) for i in range(count)], tie
 
 
 def summary(patterns: tuple[str, ...], die: Odds, ending: Ending, waits: Sequence[Chance | None]) -> Race:
     wins, tie = _shares(ending.finishers, len(patterns))
-    losses = [1 - sum(x for group, x in ending.finishers.items() if i in group) for i in range(len(patterns))]
+    losses = [1 - total_of(x for group, x in ending.finishers.items() if i in group) for i in range(len(patterns))]
     return Race(
         patterns,
         die.symbols,
@@ -182,5 +181,9 @@ def finishes(chain: Chain, count: int, die: Odds, draws: int, progress: Progress
     for draw, finishers in zip(range(1, draws + 1), endings_by_draw(chain)):
         progress("Draws", draw, draws)
         wins, tie = _shares(finishers, count)
-        found.append(Finish(draw, tuple(exact(win, die) for win in wins), exact(tie, die), exact(sum(wins) + tie, die)))
+        found.append(
+            Finish(
+                draw, tuple(exact(win, die) for win in wins), exact(tie, die), exact(total_of(finishers.values()), die)
+            )
+        )
     return tuple(found)

@@ -1,9 +1,8 @@
 """A race between any patterns, for any die or on a roulette wheel."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
-from typing import Any
 
 from parlour.base.arguments import whole
 from parlour.base.errors import InputError, LimitError, suggest
@@ -11,7 +10,7 @@ from parlour.base.progress import Progress, silent
 from parlour.exact.functions import RationalFunction
 from parlour.penney.chains import Chain, chain_ending, explore, plain_chain
 from parlour.penney.overlaps import Overlaps, ending
-from parlour.penney.patterns import Odds, quoted, read_odds, read_patterns
+from parlour.penney.patterns import GivenOdds, Odds, quoted, read_odds, read_patterns
 from parlour.penney.race_results import Overlap, Race, bits, exact, finishes, reduced_tree, summary
 
 MOST_BITS = 1_000_000
@@ -26,35 +25,33 @@ MOST_WILD_STATES = 3_000
 
 def race(
     patterns: Iterable[str],
-    odds: str | Mapping[Any, Any] | Odds | None = None,
+    odds: GivenOdds = None,
     *,
     draws: int = 0,
     working: bool = False,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Race:
     """Symbols are drawn until one of the patterns has appeared: who wins, and how soon?
 
     `draws` lists the chance of finishing at each draw up to that one. `working` adds the overlap numbers and the tree.
     """
     read, die = read_patterns(patterns, odds)
-    draws = whole(draws, "The number of draws")
+    draws, progress = whole(draws, "The number of draws"), progress or silent
     absent = _absent(read, die)
     possible = [i for i in range(len(read)) if i not in absent]
     if not possible:
         raise InputError(f"The race would never end. {' '.join(list(absent.values())[:3])}")
     _check_size([read[i] for i in possible], die)
     overlaps = Overlaps([read[i] for i in possible], die)
-    asked: dict[str, Any] = {}
-    if draws or working:
-        chain = plain_chain(read, [possible[i] for i in overlaps.contenders()], die)
-        if working:
-            asked.update(tree=reduced_tree(chain, read), overlaps=tuple(_table(overlaps)))
-        asked.update(finishes=finishes(chain, len(read), die, draws, progress))
+    chain = plain_chain(read, [possible[i] for i in overlaps.contenders()], die) if draws or working else None
+    tree = reduced_tree(chain, read) if chain and working else None
+    by_draw = finishes(chain, len(read), die, draws, progress) if chain else ()
     end = ending(overlaps, progress)
     end = end._replace(finishers={tuple(possible[i] for i in group): x for group, x in end.finishers.items()})
     waits = {place: overlaps.number(i, i) for i, place in enumerate(possible)}
     solved = summary(read, die, end, [waits.get(i) for i in range(len(read))])
-    return replace(solved, notes=(*absent.values(), *_hopeless(overlaps)), **asked)
+    notes, table = (*absent.values(), *_hopeless(overlaps)), tuple(_table(overlaps)) if working else ()
+    return replace(solved, finishes=by_draw, overlaps=table, tree=tree, notes=notes)
 
 
 def _absent(patterns: Sequence[str], die: Odds) -> dict[int, str]:
@@ -82,11 +79,7 @@ def _check_size(patterns: Sequence[str], die: Odds) -> None:
         raise LimitError(f"The answer would take over {MOST_BITS:,} bits. Use shorter patterns or simpler odds.")
     if die.symbolic and len(patterns) > MOST_SYMBOLIC_PATTERNS:
         raise LimitError(f"With symbolic odds there may be at most {MOST_SYMBOLIC_PATTERNS} patterns.")
-    degree = sum(
-        count * (max(len(chance.numerator), len(chance.denominator)) - 1)
-        for chance, count in counts
-        if isinstance(chance, RationalFunction)
-    )
+    degree = sum(count * chance.degree for chance, count in counts if isinstance(chance, RationalFunction))
     if degree > HIGHEST_DEGREE:
         raise LimitError(
             f"With symbolic odds the patterns' chances may have degree at most {HIGHEST_DEGREE:,} in all, "
@@ -107,7 +100,7 @@ def roulette(
     *,
     draws: int = 0,
     working: bool = False,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Race:
     """A race of patterns of B and R. Green is `wild` (either colour), a `restart`, or `itself` (the symbol G)."""
     green, die = _one_of(green, GREENS, "Green"), wheel_odds(wheel)
@@ -117,7 +110,7 @@ def roulette(
             raise InputError(f"The pattern {quoted(pattern)} uses G, so green must be 'itself', not {green!r}.")
     if green != "wild":  # a symbol that no pattern uses wipes all progress, so a restart needs nothing more
         return race(read, die, draws=draws, working=working, progress=progress)
-    chain = _wild_chain(read, die)
+    chain, progress = _wild_chain(read, die), progress or silent
     alone = [_wild_chain([pattern], die) for pattern in read]
     by_draw = finishes(chain, len(read), die, whole(draws, "The number of draws"), progress)
     solved = summary(read, die, chain_ending(chain, progress), [chain_ending(one, progress).length for one in alone])

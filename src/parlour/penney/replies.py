@@ -1,22 +1,20 @@
 """The best replies to a pattern, by Conway's odds between patterns of one length."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import product
-from time import monotonic
-from typing import Any, TypeVar
-
-from gmpy2 import mpq
+from typing import TypeVar, cast
 
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError
-from parlour.base.progress import BEAT, Progress, silent
+from parlour.base.progress import Monitor, Progress
 from parlour.base.status import Status
 from parlour.exact.digits import shortened
 from parlour.exact.numbers import ZERO, Rational, fraction
-from parlour.penney.patterns import Odds, quoted, read_patterns
+from parlour.penney.overlaps import overlap_number, rarities
+from parlour.penney.patterns import Chance, GivenOdds, Odds, quoted, read_patterns
 
 Item = TypeVar("Item")
 LONGEST_PATTERN = 10_000
@@ -31,13 +29,14 @@ class Candidates:
         if odds.symbolic:
             raise InputError("Which pattern is best depends on the bias, so give the odds as numbers, not symbols.")
         self.length = length
-        self.waits = {face: 1 / mpq(chance) for face, chance in odds.by_symbol().items() if chance}
-        self.symbols = "".join(self.waits)
+        chances = {face: chance for face, chance in odds.by_symbol().items() if chance}
+        self.symbols = "".join(chances)
         if len(self.symbols) < 2:
             raise InputError(f"Only {self.symbols} is ever drawn, so no second pattern of the same length can appear.")
         # Guibas and Odlyzko: under this condition every best reply is among `likely_replies`.
-        self.has_shortcut = length >= 3 and len(set(self.waits.values())) == 1
-        self._wait = cache(lambda pattern: _overlap(pattern, pattern, self.waits))
+        self.has_shortcut = length >= 3 and len(set(chances.values())) == 1
+        self._rarity = rarities(chances)
+        self._wait = cache(lambda pattern: self._overlap(pattern, pattern))
 
     def __iter__(self) -> Iterator[str]:
         return map("".join, product(self.symbols, repeat=self.length))
@@ -52,9 +51,14 @@ class Candidates:
 
     def chance(self, pattern: str, rival: str) -> Rational:
         """The chance that a pattern appears before a different one."""
-        ours = self._wait(rival) - _overlap(rival, pattern, self.waits)
-        theirs = self._wait(pattern) - _overlap(pattern, rival, self.waits)
-        return ours / (ours + theirs)
+        ours = self._wait(rival) - self._overlap(rival, pattern)
+        theirs = self._wait(pattern) - self._overlap(pattern, rival)
+        return cast(Rational, ours / (ours + theirs))
+
+    def _overlap(self, text: str, pattern: str) -> Chance:
+        """The patterns are short and each pair meets once, so an automaton would not pay."""
+        lengths = [size for size in range(self.length, 0, -1) if text.endswith(pattern[:size])]
+        return overlap_number(pattern, lengths, self._rarity)
 
     def likely_replies(self, pattern: str) -> list[str]:
         """One symbol, and then all of the pattern but its last."""
@@ -72,24 +76,12 @@ class Candidates:
         return most, best
 
 
-def _overlap(text: str, pattern: str, waits: dict[str, Rational]) -> Rational:
-    """The sum of 1 / chance over the starts of the pattern that end the text, by Horner's rule."""
-    total: Rational = 0
-    for size in range(len(pattern), 0, -1):
-        if text.endswith(pattern[:size]):
-            total += 1
-        if total:
-            total *= waits[pattern[size - 1]]
-    return total
-
-
-def reported(items: Iterable[Item], stage: str, total: int, progress: Progress) -> Iterator[Item]:
-    """The items, with a report of progress on each beat."""
-    due = 0.0
+def reported(items: Iterable[Item], stage: str, total: int, progress: Progress | None) -> Iterator[Item]:
+    """The items, with a report of progress at the start and on each beat."""
+    monitor = Monitor(progress)
+    monitor.progress(stage, 0, total)
     for done, item in enumerate(items):
-        if (now := monotonic()) >= due:
-            progress(stage, done, total)
-            due = now + BEAT
+        monitor(stage, done, total)
         yield item
 
 
@@ -108,7 +100,7 @@ class Reply(Displayed):
         return f"<Reply to {quoted(self.pattern)}: {quoted(self.replies[0])}{more}, win {shortened(self.win)}>"
 
 
-def reply(pattern: Any, odds: Any = None, *, progress: Progress = silent) -> Reply:
+def reply(pattern: str | Sequence[str | int], odds: GivenOdds = None, *, progress: Progress | None = None) -> Reply:
     """The patterns of the same length that are likeliest to appear before this one."""
     (opening,), die = read_patterns([pattern], odds)
     candidates = Candidates(len(opening), die)

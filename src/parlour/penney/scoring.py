@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import lcm, prod
-from typing import Any
+from typing import Any, cast
 
 from gmpy2 import mpq, mpz, unpack
 
@@ -15,9 +15,18 @@ from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
 from parlour.exact.functions import RationalFunction
-from parlour.exact.numbers import fraction
-from parlour.penney.patterns import Chance, Odds, automaton, published, quoted, read_patterns
-from parlour.penney.race_results import Exact
+from parlour.exact.numbers import fraction, rational
+from parlour.penney.patterns import (
+    Chance,
+    Exact,
+    GivenOdds,
+    Odds,
+    automaton,
+    published,
+    quoted,
+    read_patterns,
+    total_of,
+)
 from parlour.rules.brief import brief
 
 MOST_FLIPS = 10_000
@@ -27,8 +36,9 @@ MOST_WORK = 10**12
 STEP_BITS = 500
 """Handling one coefficient takes about as long as adding this many bits."""
 
-Matrix = list[dict[int, Any]]
-"""For each row, the `fmpz_poly` in each column that has one."""
+Vector = dict[int, Any]
+"""The `fmpz_poly` at each place that has one."""
+Matrix = list[Vector]
 
 FEW_STATES = 6
 """Squaring fills a matrix in, and costs the cube of its size. Past this size it is quicker to go flip by flip."""
@@ -51,7 +61,7 @@ class ScoreGame(Displayed):
         return f"ScoreGame(patterns={brief(self.patterns)}, flips={self.flips}, status={self.status!r})"
 
 
-def score(a: str, b: str, flips: int, odds: Any = None, *, progress: Progress | None = None) -> ScoreGame:
+def score(a: str, b: str, flips: int, odds: GivenOdds = None, *, progress: Progress | None = None) -> ScoreGame:
     """Pattern a against pattern b, for the most occurrences in so many flips."""
     (a, b), die = read_patterns([a, b], odds)
     flips, report = whole(flips, "The number of flips"), progress or silent
@@ -85,7 +95,7 @@ def _merged(die: Odds, a: str, b: str) -> Odds:
         if absent := [face for face in die.symbols if face in pattern and not chances[face]]:
             raise InputError(f"The pattern {quoted(pattern)} can never appear: the chance of {absent[0]} is 0.")
     if unused := [face for face in die.symbols if face not in a + b]:
-        chances[unused[0]] = sum(chances.pop(face) for face in unused)
+        chances[unused[0]] = total_of(chances.pop(face) for face in unused)
     return Odds("".join(chances), tuple(chances.values()))
 
 
@@ -114,7 +124,7 @@ def _require_in_reach(flips: int, bits: int, moves: list[list[tuple[int, int]]])
         )
 
 
-def _expected(pattern: str, flips: int, die: Odds) -> Any:
+def _expected(pattern: str, flips: int, die: Odds) -> Exact:
     """The chance of the pattern in one place, times the places."""
     chances, places = die.by_symbol(), flips - len(pattern) + 1
     mean: Chance = mpq(0)
@@ -161,8 +171,8 @@ def weigh_leads(
     return {power - flips: int(weight) for power, weight in enumerate(total.coeffs()) if weight}
 
 
-def _times(row: dict[int, Any], matrix: Matrix) -> dict[int, Any]:
-    result: dict[int, Any] = {}
+def _times(row: Vector, matrix: Matrix) -> Vector:
+    result: Vector = {}
     for state, entry in row.items():
         for to, factor in matrix[state].items():
             result[to] = result[to] + entry * factor if to in result else entry * factor
@@ -181,16 +191,16 @@ class NumberWeights:
     """The chances over their common denominator."""
 
     def __init__(self, chances: Sequence[Chance], flips: int) -> None:
-        self._flips, self._total = flips, lcm(*(int(chance.denominator) for chance in chances))
+        self._flips, self._total = flips, lcm(*(int(rational(chance).denominator) for chance in chances))
         self.weights = [int(chance * self._total) for chance in chances]
         self.bits = flips * (self._total - 1).bit_length()
         """About the size of the weight of all sequences."""
 
     @cached_property
-    def _everything(self) -> Any:
-        return mpz(self._total) ** self._flips
+    def _everything(self) -> int:
+        return cast(int, mpz(self._total) ** self._flips)
 
-    def chance(self, weight: int) -> Any:
+    def chance(self, weight: int) -> Exact:
         return fraction(mpq(weight, self._everything))
 
 
@@ -222,11 +232,11 @@ class SymbolWeights:
         return list(map(int, (self._total**self._flips).coeffs()))
 
     @cached_property
-    def _halves(self) -> Any:
+    def _halves(self) -> int:
         """Half the base in every digit. Adding it makes negative coefficients readable."""
         return ((mpz(1) << self.bits) - 1) // ((mpz(1) << self._width) - 1) << (self._width - 1)
 
-    def chance(self, weight: int) -> Any:
+    def chance(self, weight: int) -> Exact:
         half = 1 << (self._width - 1)
         coefficients = [digit - half for digit in unpack(weight + self._halves, self._width)]
         return RationalFunction(coefficients, self._everything, self._variable)

@@ -3,10 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations
+from itertools import chain, combinations
 from math import comb
 from types import MappingProxyType
-from typing import Any
 
 from gmpy2 import mpq
 
@@ -15,8 +14,10 @@ from parlour.base.display import Displayed
 from parlour.base.errors import LimitError
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
+from parlour.exact.graphs import loops, shortest_cycle
 from parlour.exact.numbers import Rational, fraction
-from parlour.penney.patterns import Odds, read_odds
+from parlour.exact.programs import is_only_optimum, solve_matrix
+from parlour.penney.patterns import GivenOdds, Odds, read_odds
 from parlour.penney.replies import Candidates, reported
 
 MOST_IN_A_TABLE = 256
@@ -45,7 +46,7 @@ class RaceTable(Displayed):
         return f"<Table of {len(self.patterns)} patterns, with {cycle}>"
 
 
-def table(k: int, odds: Any = None, *, progress: Progress = silent) -> RaceTable:
+def table(k: int, odds: GivenOdds = None, *, progress: Progress | None = None) -> RaceTable:
     """The chances between all patterns of length k, their best replies, a cycle and an optimal mixture."""
     die = read_odds("HT" if odds is None else odds)
     candidates = Candidates(whole(k, "The length", 1), die)
@@ -57,24 +58,26 @@ def table(k: int, odds: Any = None, *, progress: Progress = silent) -> RaceTable
     patterns = tuple(candidates)
     chances = _chances(candidates, patterns, progress)
     replies, defeats = {}, {}
-    for pattern, row in zip(patterns, chances):
-        least = min(chance for rival, chance in zip(patterns, row) if rival != pattern)
-        replies[pattern] = tuple(rival for rival, chance in zip(patterns, row) if rival != pattern and chance == least)
-        defeats[pattern] = replies[pattern] if least < _EVEN else ()
-    progress("Finding a mixture", 0, None)
-    weights, only = _mixture(chances)
+    for place, (pattern, row) in enumerate(zip(patterns, chances)):
+        least = min(row[:place] + row[place + 1 :])
+        best = [rival for rival, chance in enumerate(row) if rival != place and chance == least]
+        replies[pattern] = tuple(patterns[rival] for rival in best)
+        defeats[place] = best if least < _EVEN else []
+    cycles = (shortest_cycle(defeats, start) for start in sorted(chain(*loops(defeats))))
+    (progress or silent)("Finding a mixture", 0, None)
+    value, weights, _ = solve_matrix(chances)
     return RaceTable(
         patterns,
         tuple(tuple(None if i == j else fraction(win) for j, win in enumerate(row)) for i, row in enumerate(chances)),
         MappingProxyType(replies),
-        _shortest_cycle(defeats),
+        tuple(patterns[place] for place in min(cycles, key=len, default=[])),
         MappingProxyType({pattern: fraction(weight) for pattern, weight in zip(patterns, weights) if weight}),
-        only,
+        is_only_optimum(chances, value, weights),
         die,
     )
 
 
-def _chances(candidates: Candidates, patterns: Sequence[str], progress: Progress) -> list[list[Rational]]:
+def _chances(candidates: Candidates, patterns: Sequence[str], progress: Progress | None) -> list[list[Rational]]:
     """A draw, on the diagonal, counts as half a win."""
     size = len(patterns)
     chances = [[_EVEN] * size for _ in patterns]
@@ -82,27 +85,3 @@ def _chances(candidates: Candidates, patterns: Sequence[str], progress: Progress
         chances[i][j] = candidates.chance(patterns[i], patterns[j])
         chances[j][i] = 1 - chances[i][j]
     return chances
-
-
-def _mixture(chances: list[list[Rational]]) -> tuple[list[Rational], bool]:
-    from parlour.exact.programs import is_only_optimum, solve_matrix
-
-    value, weights, _ = solve_matrix(chances)
-    return weights, is_only_optimum(chances, value, weights)
-
-
-def _shortest_cycle(graph: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
-    return min(filter(None, (_cycle_through(start, graph) for start in graph)), key=len, default=())
-
-
-def _cycle_through(start: str, graph: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
-    paths: list[tuple[str, ...]] = [(start,)]
-    seen = {start}
-    for path in paths:
-        for following in graph[path[-1]]:
-            if following == start:
-                return path
-            if following not in seen:
-                seen.add(following)
-                paths.append((*path, following))
-    return ()

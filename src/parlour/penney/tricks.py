@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations, product
 from math import prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gmpy2 import comb, mpq, mpz, unpack
 
@@ -21,6 +21,8 @@ from parlour.rules.brief import brief
 
 Move = tuple[int, bool, bool]
 """The next matching state, and whether each player takes a trick."""
+Layer = dict[tuple[int, ...], list[int]]
+"""For each rest of the deck, the packed table at each state."""
 
 STEP_BITS = 12_000
 """The interpreter's share of one step takes about as long as adding this many bits."""
@@ -55,7 +57,7 @@ def count_orders(deal: Deal, progress: Progress) -> dict[tuple[int, int], int]:
     """
     width, row = deal.orders().bit_length(), deal.most[1] + 1
     by_colour = [[(to, (a * row + b) * width) for to, a, b in moves] for moves in zip(*deal.moves)]
-    layer: dict[tuple[int, ...], list[Any]] = {tuple(deal.counts): [mpz(1)] + [0] * (len(deal.moves) - 1)}
+    layer: Layer = {tuple(deal.counts): [mpz(1), *[0] * (len(deal.moves) - 1)]}
     size = sum(deal.counts)
     for dealt in range(size):
         progress("Dealing", dealt, size)
@@ -65,11 +67,9 @@ def count_orders(deal: Deal, progress: Progress) -> dict[tuple[int, int], int]:
     return {pair: int(orders) for pair, orders in zip(pairs, unpack(mpz(sum(ends)), width)) if orders}
 
 
-def _deal_one(
-    layer: dict[tuple[int, ...], list[Any]], by_colour: list[list[tuple[int, int]]]
-) -> dict[tuple[int, ...], list[Any]]:
+def _deal_one(layer: Layer, by_colour: list[list[tuple[int, int]]]) -> Layer:
     """The packed tables for each rest of the deck and each state, one card later. The old layer is used up."""
-    following: dict[tuple[int, ...], list[Any]] = {}
+    following: Layer = {}
     while layer:
         left, tables = layer.popitem()
         for colour, moves in enumerate(by_colour):
@@ -194,7 +194,9 @@ def _deal(a: str, b: str, deck: Mapping[str, int], first_trick: bool) -> Deal:
     # Colours that neither pattern uses all act alike, so they are dealt as one.
     used = [colour for colour in deck if colour in a + b]
     unused = [colour for colour in deck if colour not in used and deck[colour]]
-    counts = [deck[colour] for colour in used] + ([sum(deck[colour] for colour in unused)] if unused else [])
+    counts = [deck[colour] for colour in used]
+    if unused:
+        counts.append(sum(deck[colour] for colour in unused))
     moves = _moves(a, b, "".join(used + unused[:1]), first_trick)
     if prod(count + 1 for count in counts) * len(moves) > MOST_POSITIONS:
         raise LimitError(
@@ -219,7 +221,7 @@ def _too_large(problem: str, first_trick: bool) -> LimitError:
     return LimitError(f"{problem}: counting would add up over {MOST_WORK:,} bits. {advice}")
 
 
-def read_deck(deck: Any) -> dict[str, int]:
+def read_deck(deck: object) -> dict[str, int]:
     """The cards of each colour, from a mapping or from text such as `B=26,R=26` or `26 B, 26 R`."""
     counts: dict[str, int] = {}
     for name, count in _deck_entries(deck):
@@ -240,7 +242,7 @@ def read_deck(deck: Any) -> dict[str, int]:
     return counts
 
 
-def _deck_entries(deck: Any) -> Iterable[tuple[Any, Any]]:
+def _deck_entries(deck: object) -> Iterable[tuple[object, object]]:
     if isinstance(deck, Mapping):
         return deck.items()
     if not isinstance(deck, str):

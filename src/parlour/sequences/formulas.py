@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import islice
 from math import lcm
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import sympy
 from flint import fmpq, fmpq_mat, fmpq_poly
 from gmpy2 import mpq
+from sympy import Expr
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.str import StrPrinter
 
-from parlour.exact.digits import in_full
+from parlour.exact.digits import in_full, in_latex
 from parlour.exact.numbers import ONE, ZERO, Rational, rational
-from parlour.sequences.laws import Law, Polynomial, at, from_flint, to_flint
-from parlour.sequences.roots import Factors, by_classes
+from parlour.sequences.laws import Law, Polynomial, at
+from parlour.sequences.roots import Factors, by_classes, from_flint, is_polynomial, to_flint
 
 LONGEST_ROOT = 300
 """Bits in a coefficient of a root's polynomial, past which the recurrence is the clearer form."""
@@ -27,43 +28,38 @@ class Written(NamedTuple):
     latex: str
 
 
-def _latex_number(number: Rational) -> str:
-    above, _, below = in_full(abs(number)).partition("/")
-    return ("-" if number < 0 else "") + (rf"\frac{{{above}}}{{{below}}}" if below else above)
-
-
 class _TextPrinter(StrPrinter):  # type: ignore[misc]
-    def _print_Rational(self, number: Any) -> str:
+    def _print_Rational(self, number: Expr) -> str:
         return in_full(rational(number))
 
     _print_Integer = _print_Rational
 
 
 class _LatexPrinter(LatexPrinter):  # type: ignore[misc]
-    def _print_Rational(self, number: Any) -> str:
-        return _latex_number(rational(number))
+    def _print_Rational(self, number: Expr) -> str:
+        return in_latex(rational(number))
 
 
-def number(value: Rational) -> Any:
+def number(value: Rational) -> Expr:
     return sympy.Rational(int(value.numerator), int(value.denominator))
 
 
-def polynomial(coefficients: Sequence[Rational], variable: Any) -> Any:
+def polynomial(coefficients: Sequence[Rational], variable: Expr) -> Expr:
     return sympy.Add(*(number(c) * variable**power for power, c in enumerate(coefficients)))
 
 
-def tidy(expression: Any) -> Any:
+def tidy(expression: Expr) -> Expr:
     """A polynomial in factors, if it is small and that is no longer."""
     if len(written(expression).text) > 200:
         return expression
     return min(sympy.factor(expression), expression, key=lambda form: len(written(form).text) - 8 * form.is_Mul)
 
 
-def written(expression: Any) -> Written:
+def written(expression: Expr) -> Written:
     return Written(_TextPrinter().doprint(expression).replace("**", "^"), _LatexPrinter().doprint(expression))
 
 
-def term(index: Any) -> Written:
+def term(index: Expr | int) -> Written:
     text, latex = written(sympy.Integer(index) if isinstance(index, int) else index)
     return Written(f"a({text})", f"a({latex})")
 
@@ -83,11 +79,11 @@ def where(statement: Written, conditions: Sequence[Written]) -> Written:
     return joined([statement, joined(conditions, ", ")], " for ", r" \text{ for } ")
 
 
-def at_least(variable: Any, least: int) -> Written:
+def at_least(variable: Expr, least: int) -> Written:
     return joined([written(variable), written(sympy.Integer(least))], " >= ", r" \ge ")
 
 
-def congruent(variable: Any, residue: int, modulus: int) -> Written:
+def congruent(variable: Expr, residue: int, modulus: int) -> Written:
     text, latex = written(variable)
     return Written(f"{text} = {residue} (mod {modulus})", rf"{latex} \equiv {residue} \pmod{{{modulus}}}")
 
@@ -106,7 +102,7 @@ class Writer:
     name: str
 
     @property
-    def variable(self) -> Any:
+    def variable(self) -> Expr:
         return sympy.Symbol(self.name)
 
     def index(self, place: int) -> int:
@@ -162,8 +158,9 @@ class Writer:
         values = [terms[place] for place in places]
         variable, left, conditions = self.variable, term(self.variable), self._onset()
         points, shift = [self.index(place) for place in places], 0
-        if all(factor == (-1, 1) for factor, _ in factors):
-            conditions = [congruent(variable, index % stride, stride)] * (places.step > 1) + conditions
+        if is_polynomial(factors):
+            if places.step > 1:
+                conditions.insert(0, congruent(variable, index % stride, stride))
         else:
             if stride > 1:
                 variable = sympy.Symbol("j" if self.name == "k" else "k")
@@ -184,7 +181,7 @@ class Writer:
         loose = [place for place in range(begin, len(self.terms)) if not at(self.law.weights[0], place)]
         return [*range(self.law.first, begin), *loose]
 
-    def _in_index(self, polynomials: Sequence[Polynomial]) -> list[Any]:
+    def _in_index(self, polynomials: Sequence[Polynomial]) -> list[Expr]:
         """The polynomials in the index rather than the place, scaled to whole numbers with the second positive."""
         place = fmpq_poly([fmpq(-self.start, self.step), fmpq(1, self.step)])
         moved = [from_flint(fmpq_poly(to_flint(p))(place).coeffs()) for p in polynomials]
@@ -193,7 +190,7 @@ class Writer:
         return [polynomial([c * scale for c in p], self.variable) for p in moved]
 
 
-def _fit(factors: Factors, points: Sequence[int], values: Sequence[Rational], variable: Any, shift: int) -> Any:
+def _fit(factors: Factors, points: Sequence[int], values: Sequence[Rational], variable: Expr, shift: int) -> Expr:
     """Solve for the polynomial that multiplies each root's power."""
     columns = [
         [part * mpq(point) ** power for part, point in zip(parts, points)]
@@ -233,12 +230,12 @@ def _power(factor: Polynomial, exponent: int) -> tuple[Rational, ...]:
     return x, y
 
 
-def _gives(form: Any, variable: Any, pairs: Sequence[tuple[int, Rational]]) -> bool:
+def _gives(form: Expr, variable: Expr, pairs: Sequence[tuple[int, Rational]]) -> bool:
     """Check the very expression that is printed. It obeys the law, so agreeing on more terms than fix it is enough."""
     return all(_value(form, variable, point) == number(value) for point, value in pairs)
 
 
-def _value(form: Any, variable: Any, point: int) -> Any:
+def _value(form: Expr, variable: Expr, point: int) -> Expr:
     value = form.xreplace({variable: sympy.Integer(point)})
     if value.is_Rational:
         return value

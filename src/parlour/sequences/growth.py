@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import exp, log
-from typing import Any
 
 from parlour.exact.numbers import Rational
 
@@ -34,7 +33,7 @@ def estimate_growth(terms: Sequence[Rational], start: int, step: int) -> Growth 
     return _extrapolated(points) or _accelerating(points) or _trend(points[len(points) // 3 :])
 
 
-def _least_squares(points: _Points, *shapes: str) -> tuple[Any, float]:
+def _least_squares(points: _Points, *shapes: str) -> tuple[list[float], float]:
     """The weights of these shapes in the logarithm of the terms, and the squared error."""
     import numpy as np
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import islice, pairwise, takewhile
 from numbers import Integral
-from typing import Any
+from typing import SupportsFloat
 
 from parlour.base.arguments import whole
 from parlour.base.display import Displayed
@@ -13,29 +13,12 @@ from parlour.base.errors import InputError, LimitError, UnsolvedError
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
 from parlour.exact.numbers import ZERO, Rational, fraction, is_number, rational
-from parlour.sequences import roots
 from parlour.sequences.growth import Growth, estimate_growth
-from parlour.sequences.laws import Law, convincing
-from parlour.sequences.relations import (
-    Sample,
-    constant_recurrences,
-    is_whole_polynomial,
-    periods,
-    polynomial_recurrences,
-    quasi_polynomials,
-    rational_functions,
-)
+from parlour.sequences.laws import Law
 
 FARTHEST = 100_000
 MOST_TERMS = 100_001
 LARGEST_INDEX = 10**15
-_SEARCHES = {
-    "period": periods,
-    "quasi-polynomial": quasi_polynomials,
-    "rational function": rational_functions,
-    "linear recurrence": constant_recurrences,
-    "polynomial recurrence": polynomial_recurrences,
-}
 
 
 @dataclass(frozen=True, repr=False)
@@ -62,9 +45,11 @@ class Guess(Displayed):
 
     @property
     def found(self) -> bool:
+        """Whether a pattern was found."""
         return self.kind is not None
 
     def __call__(self, index: int) -> Fraction:
+        """The term at an index: a given one, or one that the pattern predicts."""
         if not isinstance(index, Integral) or int(index) < self.start or (int(index) - self.start) % self.step:
             raise InputError(f"The index must be one of {self.start}, {self.start + self.step} and so on.")
         place = (int(index) - self.start) // self.step
@@ -84,7 +69,7 @@ class Guess(Displayed):
 
 
 def guess(
-    terms: Iterable[Any] | Mapping[int, Any],
+    terms: Iterable[SupportsFloat] | Mapping[int, SupportsFloat],
     *,
     start: int = 1,
     step: int = 1,
@@ -92,6 +77,8 @@ def guess(
     progress: Progress | None = None,
 ) -> Guess:
     """Conjecture a pattern in exact terms. A mapping from index to term brings its own `start` and `step`."""
+    from parlour.sequences.relations import simplest_law  # late, as it loads FLINT
+
     if isinstance(terms, Mapping):
         indices = sorted(map(_index, terms))
         start, step = spacing(indices)
@@ -99,14 +86,14 @@ def guess(
     start, step = _index(start), _index(whole(step, "The step", 1))
     if not isinstance(variable, str) or not variable.isidentifier():
         raise InputError("The variable must be a name, such as 'n'.")
-    sample = Sample(_exact(terms), progress or silent)
-    result = Guess(tuple(map(fraction, sample.terms)), start, step, variable)
-    for kind, search in _SEARCHES.items():
-        laws = (law for law in search(sample) if _believed(kind, law, sample))
-        if law := min(laws, key=lambda law: law.fitted, default=None):
-            result = _described(result, kind, law, sample)
-            break
-    return result if result.period else replace(result, growth=estimate_growth(_extended(result, sample), start, step))
+    exact = _exact(terms)
+    result = Guess(tuple(map(fraction, exact)), start, step, variable)
+    if found := simplest_law(exact, progress or silent):
+        result = _described(result, *found, exact)
+        if result.period:
+            return result
+        exact = _extended(found[1], exact)
+    return replace(result, growth=estimate_growth(exact, start, step))
 
 
 def spacing(indices: list[int]) -> tuple[int, int]:
@@ -120,13 +107,13 @@ def spacing(indices: list[int]) -> tuple[int, int]:
     return (indices[0] if indices else 1), step
 
 
-def _index(index: Any) -> int:
+def _index(index: object) -> int:
     if isinstance(index, bool) or not isinstance(index, Integral) or abs(int(index)) > LARGEST_INDEX:
         raise InputError("An index must be a whole number of at most 15 digits.")
     return int(index)
 
 
-def _exact(terms: Any) -> list[Rational]:
+def _exact(terms: object) -> list[Rational]:
     if not isinstance(terms, Iterable) or isinstance(terms, str | bytes | Set):
         raise InputError(f"The terms must be a list of numbers or a mapping, not a {type(terms).__name__}.")
     listed = list(islice(terms, MOST_TERMS + 1))
@@ -140,32 +127,29 @@ def _exact(terms: Any) -> list[Rational]:
     return list(map(rational, listed))
 
 
-def _extended(result: Guess, sample: Sample) -> list[Rational]:
+def _extended(law: Law, terms: list[Rational]) -> list[Rational]:
     """A few terms say little about growth, so let the pattern supply more, while they stay short."""
-    more = islice(result._law.onward(sample.terms), max(0, 240 - len(sample.terms))) if result._law else ()
-    return [*sample.terms, *takewhile(lambda term: max(abs(term.numerator), term.denominator) >> 50_000 == 0, more)]
+    more = islice(law.onward(terms), max(0, 240 - len(terms)))
+    return [*terms, *takewhile(lambda term: max(abs(term.numerator), term.denominator) >> 50_000 == 0, more)]
 
 
-def _believed(kind: str, law: Law, sample: Sample) -> bool:
-    return (kind == "quasi-polynomial" and is_whole_polynomial(law)) or convincing(law, sample.terms)
+def _described(result: Guess, kind: str, law: Law, terms: list[Rational]) -> Guess:
+    from parlour.sequences import roots
+    from parlour.sequences.formulas import Writer  # late, as it loads SymPy
 
-
-def _described(result: Guess, kind: str, law: Law, sample: Sample) -> Guess:
-    from parlour.sequences.formulas import Writer
-
-    writer = Writer(law, sample.terms, result.start, result.step, result.variable)
+    writer = Writer(law, terms, result.start, result.step, result.variable)
     closed = recurrence = limit = period = None
     if kind == "period":
         closed, period = writer.period(), law.order * result.step
-        limit = sample.terms[-1] if law.order == 1 else None
+        limit = terms[-1] if law.order == 1 else None
     elif kind == "rational function":
         closed, excess = writer.rational_function(), len(law.free) - len(law.weights[0])
         limit = ZERO if excess < 0 else None if excess else law.free[-1] / law.weights[0][-1]
     elif kind != "polynomial recurrence":
-        above, below = roots.generating_function(law, sample.terms)
+        above, below = roots.generating_function(law, terms)
         factors = roots.characteristic_factors(below)
         closed, limit = writer.closed_form(factors), roots.limit(above, below)
-        if all(factor == (-1, 1) for factor, _ in factors):
+        if roots.is_polynomial(factors):
             kind = "polynomial"
     if closed is None or kind.endswith("recurrence"):
         recurrence = writer.recurrence()
@@ -178,9 +162,9 @@ def _described(result: Guess, kind: str, law: Law, sample: Sample) -> Guess:
         latex=formula.latex,
         recurrence=recurrence.text if recurrence else None,
         holds_from=writer.index(law.first),
-        next=tuple(map(fraction, islice(law.onward(sample.terms), 5))),
+        next=tuple(map(fraction, islice(law.onward(terms), 5))),
         fitted=law.fitted,
-        held_out=len(sample.terms) - law.fitted,
+        held_out=len(terms) - law.fitted,
         period=period,
         limit=None if limit is None else fraction(limit),
         _law=law,

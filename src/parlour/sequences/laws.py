@@ -5,9 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice, pairwise
 from math import log2
-from typing import Any
-
-from gmpy2 import mpq
 
 from parlour.exact.numbers import ZERO, Rational
 
@@ -16,21 +13,11 @@ Polynomial = tuple[Rational, ...]
 LEAST_HELD_OUT = 3
 
 
-def at(polynomial: Polynomial, place: Rational) -> Rational:
+def at(polynomial: Polynomial, place: int) -> Rational:
     total = ZERO
     for coefficient in reversed(polynomial):
         total = total * place + coefficient
     return total
-
-
-def to_flint(numbers: Sequence[Rational]) -> list[Any]:
-    from flint import fmpq
-
-    return [fmpq(int(number.numerator), int(number.denominator)) for number in numbers]
-
-
-def from_flint(numbers: Sequence[Any]) -> Polynomial:
-    return tuple(mpq(int(number.numerator), int(number.denominator)) for number in numbers)
 
 
 @dataclass(frozen=True)
@@ -50,8 +37,8 @@ class Law:
         return len(self.weights) - 1
 
     def holds_at(self, terms: Sequence[Rational], place: int) -> bool:
-        left = sum(at(weight, place) * terms[place - back] for back, weight in enumerate(self.weights) if any(weight))
-        return bool(left == at(self.free, place))
+        parts = (at(weight, place) * terms[place - back] for back, weight in enumerate(self.weights) if any(weight))
+        return sum(parts, ZERO) == at(self.free, place)
 
     def onward(self, terms: Sequence[Rational]) -> Iterator[Rational]:
         """The terms after these, until the leading weight vanishes."""
@@ -60,7 +47,8 @@ class Law:
         for place in count(len(terms)):
             if not (lead := at(self.weights[0], place)):
                 return
-            term = (at(self.free, place) - sum(at(weight, place) * recent[-back] for back, weight in used)) / lead
+            earlier = sum((at(weight, place) * recent[-back] for back, weight in used), ZERO)
+            term = (at(self.free, place) - earlier) / lead
             recent.append(term)
             yield term
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import reduce
 from itertools import takewhile
 from math import comb
-from typing import Any
 
+from flint import fmpq_mat, fmpq_poly, fmpz_mod_poly_ctx, nmod_mat
 from gmpy2 import mpq, next_prime
 
 from parlour.base.progress import Progress
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.sequences.laws import LEAST_HELD_OUT, Law, Polynomial, at, enough, from_flint, to_flint
+from parlour.sequences.laws import LEAST_HELD_OUT, Law, Polynomial, at, convincing, enough
+from parlour.sequences.roots import from_flint, to_flint
 
 MOST_UNKNOWNS = 150
 MOST_ORDER = 12
@@ -50,10 +51,25 @@ class Sample:
             row.append(row[earlier] * place % prime)
         return row
 
-    def matrix(self, rows: Sequence[list[int]]) -> Any:
-        from flint import nmod_mat
 
-        return nmod_mat(rows, self.prime)
+def simplest_law(terms: Sequence[Rational], progress: Progress) -> tuple[str, Law] | None:
+    """The first kind of pattern that the terms bear out, and its law that needs the fewest of them."""
+    sample = Sample(terms, progress)
+    for kind, search in (
+        ("period", periods),
+        ("quasi-polynomial", quasi_polynomials),
+        ("rational function", rational_functions),
+        ("linear recurrence", constant_recurrences),
+        ("polynomial recurrence", polynomial_recurrences),
+    ):
+        believed = [
+            law
+            for law in search(sample)
+            if (search is quasi_polynomials and is_whole_polynomial(law)) or convincing(law, terms)
+        ]
+        if believed:
+            return kind, min(believed, key=lambda law: law.fitted)
+    return None
 
 
 def rational_functions(sample: Sample) -> Iterator[Law]:
@@ -61,12 +77,13 @@ def rational_functions(sample: Sample) -> Iterator[Law]:
 
 
 def constant_recurrences(sample: Sample) -> Iterator[Law]:
-    from flint import fmpz_mod_poly_ctx
-
     # Berlekamp-Massey names the order of a long recurrence. Short ones may also have a constant term.
     shortest = fmpz_mod_poly_ctx(sample.prime).minpoly(sample.residues[-3 * MOST_CONSTANT_ORDER :]).coeffs()
     likely = len(shortest) - 1 - next(power for power, coefficient in enumerate(shortest) if coefficient != 0)
-    for order in [*range(1, MOST_ORDER + 1), *[likely] * (MOST_ORDER < likely <= MOST_CONSTANT_ORDER)]:
+    orders = list(range(1, MOST_ORDER + 1))
+    if MOST_ORDER < likely <= MOST_CONSTANT_ORDER:
+        orders.append(likely)
+    for order in orders:
         for free in (False, True):
             yield from _relations(sample, order, 1, free)
 
@@ -85,7 +102,7 @@ def _relations(sample: Sample, order: int, powers: int, free: bool) -> Iterator[
     """The relation of this order with the fewest unknowns, sought with ever more of the early terms left aside."""
     count = len(sample.terms)
     sample.progress("Fitting relations", order, None)
-    backs = [*[None] * free, *range(order + 1)]
+    backs: Sequence[int | None] = [None, *range(order + 1)] if free else range(order + 1)
     columns = [(back, power) for power in range(powers) for back in backs]
     latest = count - len(columns) - 2 * LEAST_HELD_OUT
     lows = sorted({max(latest, order + skipped) for skipped in (0, 1, 2, 3, count // 4, count // 2)})
@@ -95,7 +112,7 @@ def _relations(sample: Sample, order: int, powers: int, free: bool) -> Iterator[
         if len(tried) < 2:
             return
         rows = rows or [sample.row(tried, place) for place in range(low, count)]
-        echelon, rank = sample.matrix([row[: len(tried)] for row in rows[low - lows[0] :]]).rref()
+        echelon, rank = nmod_mat([row[: len(tried)] for row in rows[low - lows[0] :]], sample.prime).rref()
         unknowns = next((column for column in range(rank) if echelon[column, column] == 0), rank)
         if 0 < unknowns < len(tried):
             solution = [int(echelon[row, unknowns]) for row in range(unknowns)]
@@ -106,15 +123,13 @@ def _relations(sample: Sample, order: int, powers: int, free: bool) -> Iterator[
 
 def _solve(sample: Sample, order: int, columns: Sequence[Column], residues: Sequence[int], low: int) -> Law | None:
     """Lift a relation modulo the prime to an exact one, from the earliest terms that fix it."""
-    from flint import fmpq_mat
-
     count, unknowns = len(sample.terms), len(columns) - 1
     while low > order and not sum(a * b for a, b in zip(sample.row(columns, low - 1), residues)) % sample.prime:
         low -= 1
     if not enough(count, low + unknowns):
         return None
     places = range(low, min(count, low + 4 * unknowns + 100))
-    echelon, rank = sample.matrix([sample.row(columns[:-1], place) for place in places]).transpose().rref()
+    echelon, rank = nmod_mat([sample.row(columns[:-1], place) for place in places], sample.prime).transpose().rref()
     if rank < unknowns:
         return None
     pivots = [next(place for place, entry in zip(places, row) if entry != 0) for row in echelon.tolist()]
@@ -136,8 +151,6 @@ def _solve(sample: Sample, order: int, columns: Sequence[Column], residues: Sequ
 
 def _law(order: int, columns: Sequence[Column], solution: Sequence[Rational]) -> Law | None:
     """The relation without any common factor, which would only hide a term that breaks it."""
-    from flint import fmpq_poly
-
     found = dict(zip(columns, solution))
     free, *weights = (
         fmpq_poly(to_flint([found.get((back, power), ZERO) for power in range(columns[-1][1] + 1)]))

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from math import lcm
-from typing import Any
 
-from parlour.exact.numbers import ZERO, Rational
-from parlour.sequences.laws import Law, Polynomial, at, from_flint, to_flint
+from flint import fmpq, fmpq_poly
+from gmpy2 import mpq
+
+from parlour.exact.numbers import ONE, ZERO, Rational
+from parlour.sequences.laws import Law, Polynomial, at
 
 MOST_CASES = 60
 
@@ -13,10 +15,16 @@ Factors = list[tuple[Polynomial, int]]
 """Monic irreducible polynomials, each with its multiplicity."""
 
 
-def generating_function(law: Law, terms: Sequence[Rational]) -> tuple[Any, Any]:
-    """The numerator and denominator, in lowest terms, for the terms that obey the law."""
-    from flint import fmpq_poly
+def to_flint(numbers: Sequence[Rational]) -> list[fmpq]:
+    return [fmpq(int(number.numerator), int(number.denominator)) for number in numbers]
 
+
+def from_flint(numbers: Sequence[fmpq]) -> Polynomial:
+    return tuple(mpq(int(number.numerator), int(number.denominator)) for number in numbers)
+
+
+def generating_function(law: Law, terms: Sequence[Rational]) -> tuple[fmpq_poly, fmpq_poly]:
+    """The numerator and denominator, in lowest terms, for the terms that obey the law."""
     below = fmpq_poly(to_flint([at(weight, 0) for weight in law.weights]))
     if any(law.free):
         below *= fmpq_poly([1, -1])
@@ -26,17 +34,13 @@ def generating_function(law: Law, terms: Sequence[Rational]) -> tuple[Any, Any]:
     return above // common, below // common
 
 
-def characteristic_factors(below: Any) -> Factors:
-    from flint import fmpq_poly
-
+def characteristic_factors(below: fmpq_poly) -> Factors:
     found = [(from_flint(factor.coeffs()), times) for factor, times in fmpq_poly(below.coeffs()[::-1]).factor()[1]]
     return [(tuple(c / factor[-1] for c in factor), times) for factor, times in found]
 
 
-def limit(above: Any, below: Any) -> Rational | None:
+def limit(above: fmpq_poly, below: fmpq_poly) -> Rational | None:
     """There is one just if every root lies inside the unit circle, but for a simple root at 1."""
-    from flint import fmpq_poly
-
     rest, remainder = divmod(below, fmpq_poly([1, -1]))
     if remainder != 0:
         return ZERO if inside_unit_circle(from_flint(below.coeffs()[::-1])) else None
@@ -51,6 +55,11 @@ def inside_unit_circle(polynomial: Polynomial) -> bool:
             return False
         polynomial = tuple(a - reflection * b for a, b in zip(polynomial, polynomial[::-1]))[1:]
     return True
+
+
+def is_polynomial(factors: Factors) -> bool:
+    """Whether 1 is the only root."""
+    return all(factor == (-ONE, ONE) for factor, _ in factors)
 
 
 def by_classes(factors: Factors) -> tuple[int, Factors]:
@@ -70,15 +79,13 @@ def by_classes(factors: Factors) -> tuple[int, Factors]:
         return 1, factors
     merged: dict[Polynomial, int] = {}
     for root, (_, times) in zip(roots, factors):
-        factor = (-root, root / root)
+        factor = (-root, ONE)
         merged[factor] = max(times, merged.get(factor, 0))
     return classes, list(merged.items())
 
 
 def _rational_power(factor: Polynomial) -> tuple[int, Rational] | None:
     """The least power of the factor's roots that is rational, and its value."""
-    from flint import fmpq_poly
-
     modulus, power = fmpq_poly(to_flint(factor)), fmpq_poly([1])
     for exponent in range(1, MOST_CASES + 1):
         power = power * fmpq_poly([0, 1]) % modulus

@@ -7,7 +7,8 @@ from fractions import Fraction
 from parlour.exact.digits import decimal
 from parlour.exact.functions import RationalFunction
 from parlour.penney.openings import Openings
-from parlour.penney.race_results import Exact, Race, RaceTree
+from parlour.penney.patterns import Exact
+from parlour.penney.race_results import Race, RaceTree
 from parlour.penney.replies import Reply
 from parlour.penney.scoring import ScoreGame
 from parlour.penney.tables import RaceTable

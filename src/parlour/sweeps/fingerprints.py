@@ -64,10 +64,10 @@ def _text(value: Any, rules: "_Fingerprint | None" = None) -> str:
 class _Fingerprint:
     """A hash of all that an object reaches. A pickle will not do: it differs from run to run."""
 
-    def __init__(self, seen: dict[int, tuple[int, Any]]) -> None:
+    def __init__(self, seen: dict[int, tuple[int, object]]) -> None:
         self.digest, self.seen = hashlib.sha256(), seen
 
-    def add(self, root: Any) -> None:
+    def add(self, root: object) -> None:
         waiting = [root]
         while waiting:
             kind = type(thing := waiting.pop())
@@ -84,7 +84,7 @@ class _Fingerprint:
             self.digest.update(f"{label}\n".encode(errors="backslashreplace"))
 
 
-def _parts(thing: Any) -> list[Any]:
+def _parts(thing: Any) -> list[object]:
     if type(thing) in (tuple, list):
         return list(thing)
     if type(thing) in (set, frozenset):
@@ -107,7 +107,7 @@ def _parts(thing: Any) -> list[Any]:
     return [thing.__name__] if isinstance(thing, ModuleType) else _reduced(thing)
 
 
-def _function(function: FunctionType) -> list[Any]:
+def _function(function: FunctionType) -> list[object]:
     space = function.__globals__
     # A name says what a library's function does, unless the function was made to order or holds built-in rules.
     made = "<" in function.__code__.co_qualname
@@ -129,7 +129,7 @@ def _function(function: FunctionType) -> list[Any]:
     ]
 
 
-def _reduced(thing: Any) -> list[Any]:
+def _reduced(thing: object) -> list[object]:
     reducer = cloudpickle.Pickler.dispatch_table.get(type(thing))
     recipe = reducer(thing) if reducer else thing.__reduce_ex__(4)
     if isinstance(recipe, str):

@@ -1,6 +1,6 @@
 """The combinations of settings that a sweep visits."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from math import prod
@@ -20,22 +20,22 @@ class Grid:
     """Rows are numbered from 0, and the last range changes fastest."""
 
     game: Game
-    fixed: dict[str, Any]
-    ranges: dict[str, list[Any]]
+    fixed: Mapping[str, object]
+    ranges: Mapping[str, Sequence[object]]
 
     @property
     def size(self) -> int:
         return prod(map(len, self.ranges.values()))
 
-    def settings(self, row: int) -> dict[str, Any]:
+    def settings(self, row: int) -> dict[str, object]:
         chosen = {}
-        for name, values in reversed(self.ranges.items()):
+        for name, values in reversed(list(self.ranges.items())):
             row, place = divmod(row, len(values))
             chosen[name] = values[place]
-        return dict(reversed(chosen.items())) | self.fixed
+        return {**dict(reversed(chosen.items())), **self.fixed}
 
 
-def read_grid(start: Game | Position, given: Mapping[str, Any]) -> Grid:
+def read_grid(start: Game | Position, given: Mapping[str, object]) -> Grid:
     game, fixed = (start, {}) if isinstance(start, Game) else _opened(settled(start))
     ranges = {}
     for name, value in given.items():
@@ -53,14 +53,14 @@ def read_grid(start: Game | Position, given: Mapping[str, Any]) -> Grid:
     return grid
 
 
-def _opened(position: Position) -> tuple[Game, dict[str, Any]]:
+def _opened(position: Position) -> tuple[Game, dict[str, object]]:
     game = position.game
     if len(position.state) > len(game.parameters):
         raise InputError(f"A sweep sets parameters by name, so it cannot fill the *arguments of {game.__name__}.")
     return game, dict(zip(game.parameters, position.state)) | dict(position.settings)
 
 
-def _values(name: str, given: Any, default: Any) -> list[Any]:
+def _values(name: str, given: Any, default: object) -> list[object]:
     values = list(islice(given.tolist() if hasattr(given, "tolist") else given, MOST_ROWS + 1))
     if not values:
         raise InputError(f"The range for {name} is empty.")

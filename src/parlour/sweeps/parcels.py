@@ -8,9 +8,10 @@ import pickle
 import sys
 from collections.abc import Mapping
 from contextlib import ExitStack
+from fractions import Fraction
 from functools import lru_cache
 from types import CodeType, FunctionType, MappingProxyType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 import cloudpickle
 from gmpy2 import mpq
@@ -52,7 +53,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, stream: io.BytesIO, undo: ExitStack) -> None:
         super().__init__(stream)
         self.undo = undo
-        self.extras: list[tuple[str, Any, Any]] = []
+        self.extras: list[tuple[str, object, object]] = []
         self.files: set[str] = set()
 
     def pack(self, grid: Grid) -> None:
@@ -63,7 +64,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             self.dump(batch)
         self.dump([])
 
-    def reducer_override(self, thing: Any) -> Any:
+    def reducer_override(self, thing: object) -> object:
         if isinstance(thing, Game):
             if str(thing.__module__).startswith("parlour.catalog."):
                 return NotImplemented
@@ -88,7 +89,7 @@ class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
             self.undo.callback(cloudpickle.unregister_pickle_by_value, sys.modules[name])
 
 
-def _code(packed: bytes, python: str) -> Any:
+def _code(packed: bytes, python: str) -> object:
     if python != sys.implementation.cache_tag:
         raise InputError(f"A worker runs {sys.implementation.cache_tag}, and the game came from {python}.")
     return marshal.loads(packed)
@@ -132,7 +133,7 @@ def failure(problem: str) -> Record:
     return {"error": problem}
 
 
-def read_row(settings: Mapping[str, Any], record: Record) -> Row:
+def read_row(settings: Mapping[str, object], record: Record) -> Row:
     settings = MappingProxyType(settings)
     if "error" in record:
         return Row(settings, "failed", error=record["error"])
@@ -140,13 +141,13 @@ def read_row(settings: Mapping[str, Any], record: Record) -> Row:
     return Row(settings, Status(record["status"]), value, interval, record["states"])
 
 
-def _written(value: Any) -> Any:
+def _written(value: object) -> object:
     if isinstance(value, tuple):
         return list(map(_written, value))
     if not is_number(value):
         raise ParlourError("A sweep holds numbers, and this value is a formula. Give the symbol a range instead.")
-    return in_full(value)
+    return in_full(cast(Fraction, value))
 
 
-def _read(text: Any) -> Any:
+def _read(text: str | list[str]) -> Any:
     return tuple(map(_read, text)) if isinstance(text, list) else fraction(mpq(text))

@@ -45,6 +45,7 @@ class Sweep(Displayed):
 
     @property
     def values(self) -> tuple[Value | None, ...]:
+        """The value of each row, which is None for a bounded or a failed one."""
         return tuple(row.value for row in self.rows)
 
     @property
@@ -54,6 +55,7 @@ class Sweep(Displayed):
 
     @property
     def failures(self) -> tuple[Row, ...]:
+        """The rows that could not be solved."""
         return tuple(row for row in self.rows if row.status == "failed")
 
     @property
@@ -65,7 +67,7 @@ class Sweep(Displayed):
         return f"Sweep({self.game}, rows={len(self.rows)}, status={self.status!r}, pattern={self.pattern!r})"
 
 
-def patterns_in(rows: Sequence[Row], ranges: Mapping[str, list[Any]], progress: Progress) -> tuple[Guess, ...]:
+def patterns_in(rows: Sequence[Row], ranges: Mapping[str, Sequence[Any]], progress: Progress) -> tuple[Guess, ...]:
     """A guess for each payoff, from the longest run of exact rows. Fractional settings go by the row's number."""
     varying = [name for name, values in ranges.items() if len(values) > 1]
     if len(varying) != 1 or not _evenly_spaced(values := ranges[varying[0]]):
@@ -84,7 +86,7 @@ def patterns_in(rows: Sequence[Row], ranges: Mapping[str, list[Any]], progress: 
         return ()  # terms that `guess` refuses must not cost the rows
 
 
-def _evenly_spaced(values: list[Any]) -> bool:
+def _evenly_spaced(values: Sequence[Any]) -> bool:
     if any(type(value) not in (int, Fraction) for value in values):
         return False
     steps = {after - before for before, after in pairwise(values)}

@@ -1,6 +1,5 @@
 """`sweep`: solve a game for each combination of settings."""
 
-import os
 from collections.abc import Mapping
 from contextlib import ExitStack, closing, suppress
 from functools import partial
@@ -16,22 +15,22 @@ from parlour.rules import Game, Position
 from parlour.rules.growth import MAX_STATES
 from parlour.sweeps.grids import Grid, read_grid
 from parlour.sweeps.results import Row, Sweep, patterns_in
-from parlour.sweeps.sharing import check_choice
+from parlour.sweeps.sharing import StorePath, check_choice
 
 _OPTIONS = ("jobs", "scheduler", "store", "max_states", "progress")
 
 
 def sweep(
     game: Game | Position,
-    settings: Mapping[str, Any] | None = None,
+    settings: Mapping[str, object] | None = None,
     /,
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
-    store: str | os.PathLike[str] | None = None,
+    store: StorePath = None,
     max_states: int | None = None,
     progress: Progress | None = None,
-    **named: Any,
+    **named: object,
 ) -> Sweep:
     """Solve a game over ranges of settings, as in `sweep(pig, goal=range(1, 20))`, and guess the pattern.
 
@@ -40,12 +39,18 @@ def sweep(
     or on the Dask cluster at `scheduler`, and kept in the file `store`.
     """
     given = _merged(settings, named)
-    _refuse_clashes(game, given, dict(zip(_OPTIONS, (jobs, scheduler, store, max_states, progress))))
+    if isinstance(game, Game):
+        _refuse_clashes(game, given, dict(zip(_OPTIONS, (jobs, scheduler, store, max_states, progress))))
     return sweep_grid(read_grid(game, given), jobs, scheduler, store, max_states, progress)
 
 
 def sweep_grid(
-    grid: Grid, jobs: int | None, scheduler: str | None, store: Any, max_states: int | None, progress: Progress | None
+    grid: Grid,
+    jobs: int | None,
+    scheduler: str | None,
+    store: StorePath,
+    max_states: int | None,
+    progress: Progress | None,
 ) -> Sweep:
     limit = MAX_STATES if max_states is None else whole(max_states, "The state limit", 1)
     if progress is not None and not callable(progress):
@@ -55,7 +60,7 @@ def sweep_grid(
     return Sweep(grid.game.__name__, tuple(grid.ranges), rows, patterns, reused)
 
 
-def _merged(settings: Any, named: dict[str, Any]) -> dict[str, Any]:
+def _merged(settings: object, named: dict[str, object]) -> dict[str, object]:
     if settings is None:
         return named
     if not isinstance(settings, Mapping) or not all(isinstance(name, str) for name in settings):
@@ -65,8 +70,8 @@ def _merged(settings: Any, named: dict[str, Any]) -> dict[str, Any]:
     return {**settings, **named}
 
 
-def _refuse_clashes(start: Any, given: dict[str, Any], options: dict[str, Any]) -> None:
-    for name in start.parameters | start.settings if isinstance(start, Game) else ():
+def _refuse_clashes(start: Game, given: dict[str, object], options: dict[str, object]) -> None:
+    for name in start.parameters | start.settings:
         if options.get(name) is not None and name not in given:
             raise InputError(
                 f"{name} is both an option of sweep and a setting of {start.__name__}. Put the game's own in a "
@@ -75,7 +80,7 @@ def _refuse_clashes(start: Any, given: dict[str, Any], options: dict[str, Any]) 
 
 
 def _rows(
-    grid: Grid, limit: int, jobs: int | None, scheduler: str | None, path: Any, progress: Progress
+    grid: Grid, limit: int, jobs: int | None, scheduler: str | None, path: StorePath, progress: Progress
 ) -> tuple[tuple[Row, ...], int]:
     """Every row, and how many came from the store."""
     # Late, so that `import parlour` loads neither SQLite nor cloudpickle.

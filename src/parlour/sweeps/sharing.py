@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from parlour.base.build import VERSION
 from parlour.base.errors import InputError
@@ -16,6 +16,7 @@ from parlour.parallel.workers import Finished, Result, Task, Threads, Workers, j
 if TYPE_CHECKING:
     from parlour.sweeps.stores import Store
 
+StorePath = str | os.PathLike[str] | None
 HEAD_START = 0.5
 
 
@@ -24,7 +25,7 @@ def open_workers(
     *,
     jobs: int | None = None,
     scheduler: str | None = None,
-    store: str | os.PathLike[str] | None = None,
+    store: StorePath = None,
     threads: bool = False,
 ) -> Iterator[Workers]:
     """What to pass as `workers=` to `hats.prove` or a sweep of boards. `threads` suits the proof on one machine."""
@@ -73,5 +74,5 @@ class _Stored:
                 yield task, result
 
 
-def _key(task: Any) -> str:
+def _key(task: object) -> str:
     return hashlib.sha256(json.dumps(task, sort_keys=True).encode()).hexdigest()

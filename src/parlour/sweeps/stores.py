@@ -54,7 +54,7 @@ class Store:
             return json.loads(result)
         raise KeyError(task)
 
-    def put(self, work: str, task: str, result: Any) -> None:
+    def put(self, work: str, task: str, result: object) -> None:
         self._run(
             "INSERT OR REPLACE INTO results (work, task, result) VALUES (?, ?, ?)", work, task, json.dumps(result)
         )

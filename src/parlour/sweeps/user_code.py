@@ -10,7 +10,7 @@ import site
 import sys
 import sysconfig
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from types import CodeType, FunctionType, GeneratorType, ModuleType
 from typing import Any
@@ -39,13 +39,13 @@ def is_library(thing: FunctionType | type) -> bool:
         return False
     if isinstance(thing, FunctionType):
         return thing.__globals__ is vars(sys.modules[name])
-    found: Any = sys.modules[name]
+    found: object = sys.modules[name]
     for part in thing.__qualname__.split("."):
         found = getattr(found, part, None)
     return found is thing or "__module__" not in vars(thing)  # a type written in C has no such entry
 
 
-def _is_own(file: str | None, folders: Any) -> bool:
+def _is_own(file: str | None, folders: Iterable[str] | None) -> bool:
     place = file or next(iter(folders or ()), None)
     return bool(place) and (file is None or file.endswith(".py")) and not _is_installed(str(place))
 
@@ -82,18 +82,18 @@ def _imported(code: CodeType) -> Iterator[str]:
     for level, names, step in zip(steps, steps[1:], steps[2:]):
         if step.opname == "IMPORT_NAME":
             yield (module := "." * level.argval + step.argval)
-            yield from (module + "." * bool(step.argval) + name for name in names.argval or ())
+            yield from (f"{module}.{name}" if step.argval else module + name for name in names.argval or ())
     if {"import_module", "__import__"} & set(code.co_names):
         yield from (constant for constant in code.co_consts if isinstance(constant, str))
 
 
-def looked_up(function: FunctionType) -> dict[str, Any]:
+def looked_up(function: FunctionType) -> dict[str, object]:
     """The globals that a function may reach through `eval` or `globals()`: all of them, or none."""
     dynamic = any({"eval", "exec", "globals"} & set(code.co_names) for code in nested(function.__code__))
     return contents(function.__globals__) if dynamic else {}
 
 
-def contents(namespace: dict[str, Any]) -> dict[str, Any]:
+def contents(namespace: dict[str, object]) -> dict[str, object]:
     """A module's names, without Python's own, or leftovers such as the `f` of `with open(...) as f`."""
     return {
         name: thing
@@ -104,7 +104,7 @@ def contents(namespace: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def taken_apart(thing: Any) -> Any:
+def taken_apart(thing: object) -> tuple[object, ...] | None:
     """A recipe as from `__reduce__`, or None if the usual one serves. A game comes first, since its rules name it."""
     if isinstance(thing, Game):
         state = {name: part for name, part in vars(thing).items() if name not in ("namespace", "__annotations__")}
@@ -130,11 +130,11 @@ def _blank_game(arity: int) -> Game:
     return game
 
 
-def _fill(thing: Any, state: dict[str, Any]) -> None:
+def _fill(thing: object, state: dict[str, object]) -> None:
     vars(thing).update(state)
 
 
-def _cached(function: Any, options: dict[str, Any]) -> Any:
+def _cached(function: FunctionType, options: dict[str, Any]) -> object:
     return functools.lru_cache(**options)(function)
 
 
@@ -142,5 +142,5 @@ def _infinite(sign: int) -> Infinite:
     return GAIN if sign > 0 else LOSS
 
 
-def _lock(reentrant: bool) -> Any:
+def _lock(reentrant: bool) -> object:
     return threading.RLock() if reentrant else threading.Lock()

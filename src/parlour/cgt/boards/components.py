@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate, islice
-from typing import Any
 
 from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Progress
-from parlour.cgt.calculator import Calculator
+from parlour.cgt.calculator import Calculator, Result
 from parlour.cgt.games import Game, as_game
 from parlour.cgt.grammar import Instruction, parse, rewritten
+from parlour.cgt.rulesets.sums import Position
 
 SIDES = ("left", "right")
 MOST_SUMMANDS = 10_000
@@ -19,7 +19,7 @@ class _Watcher(Calculator):
 
     simplified = False
 
-    def _do(self, step: Instruction, values: list[Any]) -> Any:
+    def _do(self, step: Instruction, values: list[Result]) -> Result:
         result = super()._do(step, values)
         if step.action in ("options", "switch"):
             options, game = list(map(self._game, values)), self._game(result)
@@ -33,7 +33,7 @@ class _Watcher(Calculator):
         return result
 
 
-def read_side(first: Any) -> int:
+def read_side(first: object) -> int:
     """0 for Left and 1 for Right."""
     if not isinstance(first, str) or first.strip().lower() not in SIDES:
         raise InputError("The side that moves first must be 'left' or 'right'.")
@@ -50,8 +50,9 @@ def read_component(text: str, progress: Progress | None = None) -> tuple[Game, s
     return game, f"{written} is simplified to {game!r}." if watcher.simplified else None
 
 
-def read_components(board: Any, progress: Progress | None = None) -> tuple[tuple[Game, ...], tuple[str, ...]]:
+def read_components(board: object, progress: Progress | None = None) -> tuple[tuple[Game, ...], tuple[str, ...]]:
     """The summands of a text, or the items of a sequence, with a note on each that was simplified."""
+    summands: Iterator[tuple[int, object]]
     if isinstance(board, str):
         summands = _summands(board)
     elif isinstance(board, Iterable) and not isinstance(board, bytes | Mapping):
@@ -68,11 +69,11 @@ def read_components(board: Any, progress: Progress | None = None) -> tuple[tuple
     return components, tuple(dict.fromkeys(note for _, _, note in read if note))
 
 
-def _component(item: Any, progress: Progress | None) -> tuple[Game, str | None]:
+def _component(item: object, progress: Progress | None) -> tuple[Game, str | None]:
     if isinstance(item, str):
         return read_component(item, progress)
-    if hasattr(item, "winning_moves"):  # a position of a ruleset
-        game = item.solve(progress) if progress else item.value
+    if isinstance(item, Position):
+        game = item.solve(progress)
         return game, f"{item!r} is simplified to {game!r}."
     return as_game(item), None
 

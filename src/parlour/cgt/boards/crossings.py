@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from parlour.base.errors import InputError, LimitError
+
+Merit: TypeAlias = "_Affine | Fraction"
 
 MOST_BENDS = 100
 MOST_CROSSINGS = 50_000
@@ -35,47 +37,47 @@ class _Affine:
     def __init__(self, span: _Span, slope: Fraction, level: Fraction) -> None:
         self.span, self.slope, self.level = span, slope, level
 
-    def _line(self, slope: Fraction, level: Fraction) -> Any:
+    def _like(self, slope: Fraction, level: Fraction) -> Merit:
         return _Affine(self.span, slope, level) if slope else level
 
-    def __add__(self, other: Any) -> Any:
+    def __add__(self, other: Merit) -> Merit:
         slope, level = _terms(other)
-        return self._line(self.slope + slope, self.level + level)
+        return self._like(self.slope + slope, self.level + level)
 
-    def __mul__(self, other: Any) -> Any:
+    def __mul__(self, other: "Merit | int") -> Merit:
         if isinstance(other, _Affine):
             raise _curved("multiplies w by w")
-        return self._line(self.slope * other, self.level * other)
+        return self._like(self.slope * other, self.level * other)
 
     __radd__, __rmul__ = __add__, __mul__
 
-    def __neg__(self) -> Any:
+    def __neg__(self) -> Merit:
         return self * -1
 
-    def __pos__(self) -> Any:
+    def __pos__(self) -> Merit:
         return self
 
-    def __sub__(self, other: Any) -> Any:
+    def __sub__(self, other: Merit) -> Merit:
         return self + -other
 
-    def __rsub__(self, other: Any) -> Any:
+    def __rsub__(self, other: Merit) -> Merit:
         return -self + other
 
-    def __truediv__(self, other: Any) -> Any:
+    def __truediv__(self, other: Merit) -> Merit:
         return self * (1 / other)
 
-    def __rtruediv__(self, other: Any) -> Any:
+    def __rtruediv__(self, other: object) -> Merit:
         raise _curved("divides by w")
 
-    def __pow__(self, exponent: int) -> Any:
+    def __pow__(self, exponent: int) -> Merit:
         if exponent not in (0, 1):
             raise _curved("raises w to a power")
         return self if exponent else Fraction(1)
 
-    def __abs__(self) -> Any:
+    def __abs__(self) -> Merit:
         return max(self, -self)
 
-    def __gt__(self, other: Any) -> bool:
+    def __gt__(self, other: Merit) -> bool:
         slope, level = _terms(self - other)
         if not slope:
             return level > 0
@@ -85,11 +87,11 @@ class _Affine:
         span.end = root if span.end is None else min(span.end, root)
         return slope < 0
 
-    def __lt__(self, other: Any) -> bool:
-        return bool(-self > -other)
+    def __lt__(self, other: Merit) -> bool:
+        return -self > -other
 
 
-def _terms(value: Any) -> tuple[Fraction, Fraction]:
+def _terms(value: Merit) -> tuple[Fraction, Fraction]:
     return (value.slope, value.level) if isinstance(value, _Affine) else (Fraction(), value)
 
 
@@ -97,7 +99,7 @@ def _curved(cause: str) -> InputError:
     return InputError(f"The rule must be piecewise linear in w, as t - w*a and max(t, w*a) are, but it {cause}.")
 
 
-def segments(merit: Callable[[Any], Any], low: Fraction | None, high: Fraction | None) -> tuple[Segment, ...]:
+def segments(merit: Callable[[_Affine], Merit], low: Fraction | None, high: Fraction | None) -> tuple[Segment, ...]:
     """A function of w as straight pieces. It is worked out once for each, on a line in place of a number."""
     found: list[Segment] = []
     while len(found) <= MOST_BENDS:

@@ -12,7 +12,7 @@ from parlour.base.progress import Progress, silent
 from parlour.cgt.boards.rules import Rule
 from parlour.cgt.boards.search import PERFECT, RANKED, SENTESTRAT, THERMOSTRAT, Search
 from parlour.cgt.games import Game, followers
-from parlour.exact.numbers import ZERO, Rational, rational
+from parlour.exact.numbers import ZERO, Exact, Rational, rational
 
 MOST_FOLLOWERS = 5000
 MOST_MOVES = 100_000
@@ -132,7 +132,7 @@ class Layout:
         return flags
 
 
-def _ranks(values: list[Rational], order: list[Rational]) -> "array[int]":
+def _ranks(values: Sequence[Exact], order: Sequence[Exact]) -> "array[int]":
     place = {value: number for number, value in enumerate(order)}
     return array("i", map(place.__getitem__, values))
 
@@ -158,7 +158,7 @@ class Player:
     Scores are integers, in the layout's unit. What is solved for one board serves all later ones.
     """
 
-    def __init__(self, layout: Layout, rule: Rule | None, size: int, progress: Progress = silent) -> None:
+    def __init__(self, layout: Layout, rule: Rule | None, size: int, progress: Progress | None = None) -> None:
         longest = size * max(layout.heights.values(), default=0)
         if size > MOST_COMPONENTS or longest > LONGEST_PLAY:
             raise LimitError(
@@ -169,7 +169,7 @@ class Player:
         widest = max((len(game.left) + len(game.right) for game in layout.games), default=0)
         frames = (longest + 2) * (size + 1 + 2 * min(size * widest, len(layout.moves)))
         require_room(4 * frames, "The search of this board")
-        self.search = Search(self.tables, size, frames, progress)
+        self.search = Search(self.tables, size, frames, progress or silent)
 
     def score(self, board: Sequence[int], side: int = 0, ambient: int = 2**30, heated: int = -1) -> tuple[int, int]:
         """The score of a `State` under the rule's worst tie-breaks, and under its best."""
@@ -191,5 +191,6 @@ class Player:
         board.remove(self.layout.numbers[self.layout.moves[move].component])
         ambient = min(state.ambient, max(rank[component] for component in state.board))
         heats = self.tables.style == SENTESTRAT and state.side and result >= 0 and rank[result] > ambient
-        board += [result] * (result >= 0)
+        if result >= 0:
+            board.append(result)
         return self.tables.gain[move], State(tuple(sorted(board)), 1 - state.side, ambient, result if heats else -1)

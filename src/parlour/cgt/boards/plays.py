@@ -3,15 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
 
 from parlour.base.display import Displayed
-from parlour.base.progress import Progress, silent
+from parlour.base.progress import Progress
 from parlour.base.status import Status
 from parlour.cgt.boards.components import SIDES, read_components, read_side
 from parlour.cgt.boards.layouts import Layout, Player, State
-from parlour.cgt.boards.rules import answer, as_rule
-from parlour.cgt.games import Game
+from parlour.cgt.boards.rules import RuleLike, answer, as_rule
+from parlour.cgt.games import Game, GameLike
+from parlour.cgt.rulesets.sums import Position
 from parlour.exact.digits import shortened
 
 WORST, BEST = 0, 1
@@ -89,18 +89,22 @@ class Board(Displayed):
 
     @property
     def temperatures(self) -> tuple[Fraction, ...]:
+        """The temperature of each component."""
         return tuple(game.temperature for game in self.components)
 
     @property
     def answers(self) -> tuple[Fraction, ...]:
+        """For each component, the temperature of its hottest option that is not a number, or 0."""
         return tuple(map(answer, self.components))
 
     @property
     def means(self) -> tuple[Fraction, ...]:
+        """The mean of each component."""
         return tuple(game.mean for game in self.components)
 
     @property
     def mean(self) -> Fraction:
+        """The mean of the whole board."""
         return sum(self.means, Fraction())
 
     @property
@@ -114,13 +118,18 @@ class Board(Displayed):
         return f"Board({shown}, status={self.status!r})"
 
 
-def board(components: Any, rule: Any = None, first: str = "left", progress: Progress | None = None) -> Board:
+def board(
+    components: GameLike | Position | Iterable[GameLike | Position],
+    rule: RuleLike | None = None,
+    first: str = "left",
+    progress: Progress | None = None,
+) -> Board:
     """Solve a sum, given as text or as a sequence of games. With a rule, also score Left's use of it."""
     side, followed = read_side(first), None if rule is None else as_rule(rule)
     games, notes = read_components(components, progress)
     layout, size = Layout(games), sum(game.number is None for game in games)
-    player = followed and Player(layout, followed, size, progress or silent)  # first, so that a bad rule fails early
-    judge = Player(layout, None, size, progress or silent)
+    player = followed and Player(layout, followed, size, progress)  # first, so that a bad rule fails early
+    judge = Player(layout, None, size, progress)
     solved = Board(games, notes, SIDES[side], _scores(judge, games, side)[BEST], line(judge, judge, games, side))
     if not (followed and player):
         return solved

@@ -5,13 +5,13 @@ import random
 import re
 from collections.abc import Iterable, Mapping
 from itertools import islice
-from typing import Any
+from typing import TypeAlias
 
 from parlour.base.arguments import whole
 from parlour.base.errors import InputError, LimitError, ParlourError
 from parlour.base.text_files import read_text
 from parlour.cgt.boards.components import read_component
-from parlour.cgt.games import Game, as_game
+from parlour.cgt.games import Game, GameLike, as_game
 from parlour.exact.reading import plain
 
 DEFAULT_POOL = (
@@ -26,6 +26,7 @@ DEFAULT_POOL = (
     "{2|{0|-10}}",
     "{{9|{5|1}}|-2}",
 )
+PoolLike: TypeAlias = str | os.PathLike[str] | Iterable[GameLike] | None
 LARGEST_POOL = 1000
 LARGEST_FILE = 2**20
 _SCORES = range(-12, 13)
@@ -53,7 +54,7 @@ def read_pool(path: str | os.PathLike[str]) -> Pool:
     return _gathered(lines, str(path), "line", notes)
 
 
-def as_pool(thing: Any = None) -> Pool:
+def as_pool(thing: object = None) -> Pool:
     """The default pool for None; else a file's path, or a collection of games or their texts."""
     if isinstance(thing, Pool):
         return thing
@@ -86,7 +87,7 @@ def _fight(scores: list[int], dice: random.Random) -> Game:
     return Game([_fight(scores[:cut], dice)], [_fight(scores[cut:], dice)])
 
 
-def _gathered(entries: dict[int, Any], source: str, unit: str, notes: list[str]) -> Pool:
+def _gathered(entries: Mapping[int, object], source: str, unit: str, notes: list[str]) -> Pool:
     if not entries:
         raise InputError(f"{source} has no components.")
     _require_fit(len(entries))

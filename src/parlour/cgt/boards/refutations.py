@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, combinations_with_replacement, count, islice, pairwise
 from math import floor, lcm, trunc
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from parlour.base.arguments import whole
 from parlour.base.display import Displayed
@@ -16,7 +16,7 @@ from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
 from parlour.cgt.boards.components import SIDES, read_components, read_side
 from parlour.cgt.boards.layouts import Layout, Player
-from parlour.cgt.boards.rules import Rule, as_rule
+from parlour.cgt.boards.rules import Rule, RuleLike, as_rule
 from parlour.cgt.games import Game, followers, release
 
 EFFORT = 3_000_000
@@ -55,10 +55,12 @@ class Refutation(Displayed):
 
     @property
     def found(self) -> bool:
+        """Whether a counterexample was found."""
         return self.board is not None
 
     @property
     def status(self) -> Status:
+        """Exact for a counterexample. That there is none is only conjectured."""
         return Status.EXACT if self.found else Status.CONJECTURED
 
     def __repr__(self) -> str:
@@ -73,10 +75,15 @@ class _Failure(NamedTuple):
 
 
 def refute(
-    rule: Any, *, seed: int = 0, effort: int | None = None, first: str | None = None, progress: Progress = silent
+    rule: RuleLike,
+    *,
+    seed: int = 0,
+    effort: int | None = None,
+    first: str | None = None,
+    progress: Progress | None = None,
 ) -> Refutation:
     """Search up to `effort` boards for one that breaks the bound. Either side starts, unless one is named."""
-    rule, seed = as_rule(rule), whole(seed, "The seed")
+    rule, seed, progress = as_rule(rule), whole(seed, "The seed"), progress or silent
     usual = THERMAL_EFFORT if rule.merit is None else EFFORT
     effort = usual if effort is None else whole(effort, "The effort", 1)
     sides = (1, 0) if first is None else (read_side(first),)
@@ -226,7 +233,10 @@ def _near(game: Game) -> Iterator[Game]:
     yield from (Game(floor(number)) for number in (*game.stops, game.mean))
     for side, options in enumerate((game.left, game.right)):
         for at, option in enumerate(options):
-            for change in [[other] for other in _near(option)] + [[]] * (len(options) > 1):
+            changes = [[other] for other in _near(option)]
+            if len(options) > 1:
+                changes.append([])
+            for change in changes:
                 changed = [*options[:at], *change, *options[at + 1 :]]
                 yield Game(game.left, changed) if side else Game(changed, game.right)
 

@@ -5,13 +5,14 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import TypeAlias
 
 from parlour.base.binding import Parameters
 from parlour.base.errors import InputError, LimitError, ParlourError, RulesError, pointing, suggest
+from parlour.cgt.boards.crossings import Merit
 from parlour.cgt.games import Game
-from parlour.exact.formulas import ARITHMETIC, Formula, as_python
-from parlour.exact.numbers import Rational, is_number, rational
+from parlour.exact.formulas import ARITHMETIC, Formula, Operations, as_python
+from parlour.exact.numbers import Exact, Rational, is_number, rational
 from parlour.exact.reading import NUMERAL
 
 LONGEST_FORMULA = 500
@@ -40,7 +41,10 @@ class Rule:
     """Left plays in a component of highest `merit`. The two thermal rules have none: they look at the whole board."""
 
     name: str
-    merit: Callable[[Game], Rational] | None = None
+    merit: Callable[[Game], Exact] | None = None
+
+
+RuleLike: TypeAlias = str | Callable[..., object] | Rule
 
 
 def as_rule(rule: object) -> Rule:
@@ -87,11 +91,11 @@ def read_formula(text: str, variables: Collection[str]) -> Formula:
     for number in re.finditer(NUMERAL, text):
         if re.match("[A-Za-z_]", text[number.end() :]):  # Python's parser would warn of some of these
             raise pointing(text, number.end(), "Expected a sign before this, as in 2*a.")
-    operations = {**ARITHMETIC, "Pow": _power, "max()": max, "min()": min, "abs()": abs}
+    operations: Operations = {**ARITHMETIC, "Pow": _power, "max()": max, "min()": min, "abs()": abs}
     return Formula(text, operations, variables, "numbers, + - * / ^, max, min and abs")
 
 
-def _power(base: Any, exponent: object) -> object:
+def _power(base: Merit, exponent: object) -> object:
     if not (isinstance(exponent, Fraction) and exponent.denominator == 1 and abs(exponent) <= LARGEST_POWER):
         raise InputError(f"A power must be a whole number from -{LARGEST_POWER} to {LARGEST_POWER}.")
     if isinstance(base, Fraction) and max(abs(base.numerator), base.denominator).bit_length() > LONGEST_NUMBER:

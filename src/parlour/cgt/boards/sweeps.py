@@ -5,7 +5,6 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations, islice
-from typing import Any
 
 from parlour.base.arguments import whole
 from parlour.base.display import Displayed
@@ -14,9 +13,19 @@ from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
 from parlour.cgt.boards.components import SIDES, read_side
 from parlour.cgt.boards.layouts import MOST_COMPONENTS, Layout
-from parlour.cgt.boards.pools import Pool, as_pool
-from parlour.cgt.boards.rules import as_rule
-from parlour.cgt.boards.tallies import SweepSetup, Tally, board_count, forget, merged, pieces, set_up, tally_piece
+from parlour.cgt.boards.pools import Pool, PoolLike, as_pool
+from parlour.cgt.boards.rules import RuleLike, as_rule
+from parlour.cgt.boards.tallies import (
+    SweepSetup,
+    Tallies,
+    Tally,
+    board_count,
+    forget,
+    merged,
+    pieces,
+    set_up,
+    tally_piece,
+)
 from parlour.cgt.games import Game
 from parlour.parallel.workers import Threads, Workers
 
@@ -70,9 +79,9 @@ class Sweep(Record):
 
 
 def sweep(
-    pool: Any = None,
+    pool: PoolLike = None,
     sizes: int | Iterable[int] = 3,
-    rules: Any = "hotstrat",
+    rules: RuleLike | Iterable[RuleLike] = "hotstrat",
     first: str = "left",
     workers: Workers | None = None,
     progress: Progress | None = None,
@@ -80,11 +89,11 @@ def sweep(
     """Score one rule or several on every multiset of the pool's components that has one of the sizes."""
     side, pool = read_side(first), as_pool(pool)
     sizes = sorted({whole(size, "A board's size", 1) for size in _several(sizes, "size", MOST_COMPONENTS)})
-    rules = list(map(as_rule, _several(rules, "rule", MOST_RULES)))
+    followed = list(map(as_rule, _several(rules, "rule", MOST_RULES)))
     if workers is not None and not hasattr(workers, "map"):
         raise InputError(f"Workers must have a method map, which a {type(workers).__name__} lacks.")
-    total, layout, names = _count(len(pool), sizes), Layout(pool), [rule.name for rule in rules]
-    setup = set_up(pool, layout, rules, side, sizes[-1])
+    total, layout, names = _count(len(pool), sizes), Layout(pool), [rule.name for rule in followed]
+    setup = set_up(pool, layout, followed, side, sizes[-1])
     results = _results(setup, sizes, total, workers or Threads(1), progress or silent)
 
     def records(size: int | None, tallies: list[Tally]) -> Iterator[Record]:
@@ -97,9 +106,10 @@ def sweep(
     return Sweep(**vars(totals[0]), pool=pool, first=SIDES[side], rows=rows, totals=totals, head_to_head=pairs)
 
 
-def _several(thing: Any, noun: str, most: int) -> list[Any]:
-    alone = isinstance(thing, str | bytes | Mapping) or not isinstance(thing, Iterable)
-    things = [thing] if alone else list(islice(thing, most + 1))
+def _several(thing: object, noun: str, most: int) -> list[object]:
+    if isinstance(thing, str | bytes | Mapping) or not isinstance(thing, Iterable):
+        return [thing]
+    things = list(islice(thing, most + 1))
     if not things:
         raise InputError(f"A sweep needs at least one {noun}.")
     if len(things) > most:
@@ -116,9 +126,11 @@ def _count(components: int, sizes: list[int]) -> int:
     return total
 
 
-def _results(setup: SweepSetup, sizes: list[int], total: int, workers: Workers, progress: Progress) -> dict[int, Any]:
+def _results(
+    setup: SweepSetup, sizes: list[int], total: int, workers: Workers, progress: Progress
+) -> dict[int, Tallies]:
     tasks = ((setup, size, runs) for size in sizes for runs in pieces(len(setup.pool), size))
-    results: dict[int, list[Any]] = {size: [] for size in sizes}
+    results: dict[int, list[Tallies]] = {size: [] for size in sizes}
     progress("Sweeping boards", done := 0, total)
     try:
         with closing(workers.map(tally_piece, tasks)) as finished:

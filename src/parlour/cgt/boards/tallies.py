@@ -9,13 +9,15 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, compress, islice, repeat
 from math import comb, lcm
 from operator import gt, lt, ne, sub
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from parlour.cgt.boards.layouts import Layout, Player, State
 from parlour.cgt.boards.rules import Rule
 from parlour.cgt.games import Game, Listing, listing, named, opened, restored
 
 Board = tuple[int, ...]
+Scores = tuple[list[int], list[int]]
+"""For each board, under the worst tie-breaks and under the best."""
 _kept = threading.local()  # a Player serves one thread only
 Item = TypeVar("Item")
 Run = tuple[Sequence[int], int]
@@ -47,15 +49,18 @@ class Tally(NamedTuple):
     """One with that loss, as places in the pool."""
 
 
+Tallies = tuple[list[Tally], list[dict[str, int]]]
+"""A tally for each rule, and counts for each pair of rules."""
+
+
 def set_up(pool: Sequence[Game], layout: Layout, rules: Sequence[Rule], side: int, largest: int) -> SweepSetup:
     with opened() as store:
-        records, places = listing(store, [game._name for game in pool])
+        records, places = listing(store, [game.handle for game in pool])
     tables = [list(layout.tables(rule).rank) if rule.merit else rule.name for rule in rules]
     return SweepSetup(records, places, list(tables), side, largest)
 
 
-def tally_piece(task: tuple[SweepSetup, int, list[Run]]) -> tuple[list[Tally], list[dict[str, int]]]:
-    """A tally for each rule, and counts for each pair of rules."""
+def tally_piece(task: tuple[SweepSetup, int, list[Run]]) -> Tallies:
     setup, size, runs = task
     key, scorer = getattr(_kept, "scorer", (None, None))
     forget()  # a search that is cut short may leave its memo in disorder
@@ -72,7 +77,7 @@ def forget() -> None:
     _kept.scorer = None, None
 
 
-def merged(results: Sequence[Any]) -> tuple[list[Tally], list[dict[str, int]]]:
+def merged(results: Sequence[Tallies]) -> Tallies:
     """Results of `tally_piece` as one, whatever their order."""
     tallies = []
     for parts in zip(*(rules for rules, _ in results)):
@@ -106,7 +111,7 @@ class _Scorer:
         self.scale = lcm(*(number.denominator for number in means + temperatures))
         self.means, self.temperatures = ([int(x * self.scale) for x in numbers] for numbers in (means, temperatures))
 
-    def tally(self, run: Run, size: int) -> tuple[list[Tally], list[dict[str, int]]]:
+    def tally(self, run: Run, size: int) -> Tallies:
         boards = list(boards_in(run, self.components, size))
         if self.components[0] < 0:
             boards = [board[board.count(-1) :] for board in boards]
@@ -133,11 +138,11 @@ class _Scorer:
         choices = [self._choices(player, boards) for player in self.players] if len(self.players) > 1 else []
         return tallies, [_duel(*one, *other) for one, other in combinations(zip(choices, scores), 2)]
 
-    def _scores(self, player: Player, boards: list[Board]) -> tuple[list[int], list[int]]:
+    def _scores(self, player: Player, boards: list[Board]) -> Scores:
         pairs = list(map(player.search.score, boards, *map(repeat, State((), self.side)[1:])))
         return [worst for worst, _ in pairs], [best for _, best in pairs]
 
-    def _choices(self, player: Player, boards: list[Board]) -> list[Any]:
+    def _choices(self, player: Player, boards: list[Board]) -> Sequence[object]:
         """What the rule allows as Left's first move: at once, or after each opening that Right has."""
         if not self.side:
             return list(map(player.search.choices, boards, *map(repeat, State(())[2:])))
@@ -149,7 +154,9 @@ def _rule(table: str | list[int], layout: Layout) -> Rule:
     return Rule(table) if isinstance(table, str) else Rule("ranks", dict(zip(layout.games, table)).__getitem__)
 
 
-def _duel(choices: list[Any], scores: Any, other_choices: list[Any], other_scores: Any) -> dict[str, int]:
+def _duel(
+    choices: Sequence[object], scores: Scores, other_choices: Sequence[object], other_scores: Scores
+) -> dict[str, int]:
     differ = list(map(ne, choices, other_choices))
     counts = {"differ": sum(differ)}
     for ties, mine, theirs in zip(("worst", "best"), scores, other_scores):

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import combinations_with_replacement, groupby
-from math import ceil, comb, inf
+from math import ceil, inf
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from parlour.base.arguments import whole
 from parlour.base.display import Displayed
@@ -16,12 +16,13 @@ from parlour.base.status import Status
 from parlour.cgt.boards.components import SIDES, read_side
 from parlour.cgt.boards.crossings import Segment, crossings, segments
 from parlour.cgt.boards.layouts import MOST_COMPONENTS, Layout, Player
-from parlour.cgt.boards.pools import as_pool
+from parlour.cgt.boards.pools import PoolLike, as_pool
 from parlour.cgt.boards.rules import MEASURES, Rule, read_formula
+from parlour.cgt.boards.tallies import board_count
 from parlour.cgt.games import Game
 from parlour.exact.digits import shortened
 from parlour.exact.formulas import Formula
-from parlour.exact.numbers import fraction, is_number, rational
+from parlour.exact.numbers import Rational, fraction, is_number, rational
 
 MOST_BOARDS = 10**6
 MOST_SCORED = 10**9
@@ -48,6 +49,7 @@ class WeightRange:
 
     @property
     def is_point(self) -> bool:
+        """Whether this is a single weight, and not an interval."""
         return self.low is not None and self.low == self.high
 
 
@@ -65,7 +67,7 @@ class Weights(Displayed):
     notes: tuple[str, ...] = ()
     status = Status.EXACT
 
-    def at(self, w: Any) -> WeightRecord:
+    def at(self, w: Fraction | float | str) -> WeightRecord:
         """The record at one weight."""
         w = _weight(w, "A weight")
         for piece in self.pieces:
@@ -108,25 +110,26 @@ class _Boards:
 
 
 def weights(
-    pool: Any = None,
+    pool: PoolLike = None,
     size: int = 3,
     rule: str = "t - w*a",
     *,
-    low: Any = None,
-    high: Any = None,
+    low: Fraction | float | str | None = None,
+    high: Fraction | float | str | None = None,
     first: str = "left",
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> Weights:
     """Score a rule on every board of a size, for every w from `low` to `high`. By default that is every real w."""
     formula, pool, size, side = _formula(rule), as_pool(pool), whole(size, "The size", 1), read_side(first)
-    low, high = (end if end is None else _weight(end, "An end of the range") for end in (low, high))
+    low = None if low is None else _weight(low, "An end of the range")
+    high = None if high is None else _weight(high, "An end of the range")
     if low is not None and high is not None and low >= high:
         raise InputError("The lowest weight must be less than the highest.")
     if size > MOST_COMPONENTS:
         raise LimitError(f"A board may have at most {MOST_COMPONENTS} components.")
-    if (count := comb(len(pool) + size - 1, size)) > MOST_BOARDS:
+    if (count := board_count(len(pool), size)) > MOST_BOARDS:
         raise LimitError(f"Weights are scored on at most {MOST_BOARDS:,} boards. Use a smaller pool or size.")
-    layout = Layout(pool)
+    layout, progress = Layout(pool), progress or silent
     merits = {game: _merit(formula, game, low, high) for game in layout.games}
     spans = list(_spans(crossings(merits.values()), low, high))
     if len(spans) * count > MOST_SCORED:
@@ -144,7 +147,7 @@ def weights(
     )
 
 
-def _formula(rule: Any) -> Formula:
+def _formula(rule: object) -> Formula:
     if not isinstance(rule, str):
         raise InputError(f"The rule must be a formula such as 't - w*a', not a {type(rule).__name__}.")
     if rule.strip().isidentifier() and rule.strip() != "w":
@@ -154,7 +157,7 @@ def _formula(rule: Any) -> Formula:
     return formula
 
 
-def _weight(w: Any, name: str) -> Fraction:
+def _weight(w: object, name: str) -> Fraction:
     try:
         if isinstance(w, str):
             return Fraction(read_formula(w, ())())
@@ -173,12 +176,14 @@ def _merit(formula: Formula, game: Game, low: Fraction | None, high: Fraction | 
         raise RulesError(f"The rule {formula.text} divides by zero on {game!r}.") from None
 
 
-def _merit_at(merit: tuple[Segment, ...], w: Fraction) -> Any:
+def _merit_at(merit: tuple[Segment, ...], w: Fraction) -> Rational:
     segment = next(segment for segment in merit if segment.end is None or w <= segment.end)
     return rational(segment.level) + rational(segment.slope) * rational(w)
 
 
-def _spans(points: set[Fraction], low: Fraction | None, high: Fraction | None) -> Iterator[tuple[Any, Any]]:
+def _spans(
+    points: set[Fraction], low: Fraction | None, high: Fraction | None
+) -> Iterator[tuple[Fraction | None, Fraction | None]]:
     """The points and the ends of the range, with the intervals between them."""
     start = None
     for point in sorted(points | {end for end in (low, high) if end is not None}):

@@ -1,17 +1,16 @@
 """Amazons."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from parlour.base.errors import LimitError
 from parlour.cgt.rulesets.engine import MOST_POSITIONS
-from parlour.cgt.rulesets.grids import GridRuleset, Layers, bits, read_grid
+from parlour.cgt.rulesets.grids import Grid, GridRuleset, Layers, bits, read_grid
 from parlour.cgt.rulesets.sums import LEFT, Position
 
 LARGEST_REGION = 20
 
 
-def amazons(grid: Any, *, limit: int = MOST_POSITIONS) -> Position:
+def amazons(grid: Grid, *, limit: int = MOST_POSITIONS) -> Position:
     """An amazon (x for Left, o for Right) moves like a queen, then shoots like one to block a square (#)."""
     rows = read_grid(grid, "xo.#")
     return Amazons(rows).position(f'amazons("{"|".join(rows)}")', limit)

@@ -1,18 +1,17 @@
 """Clobber."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from parlour.base.errors import InputError, LimitError
 from parlour.cgt.rulesets.engine import MOST_POSITIONS
-from parlour.cgt.rulesets.grids import GridRuleset, Layers, bits, read_grid, read_size
+from parlour.cgt.rulesets.grids import Grid, GridRuleset, Layers, bits, read_grid, read_size
 from parlour.cgt.rulesets.sums import LEFT, Position
 
 LARGEST_REGION = 24
 LONGEST_LINE = 64
 
 
-def clobber(grid: Any, columns: int | None = None, *, limit: int = MOST_POSITIONS) -> Position:
+def clobber(grid: Grid | int, columns: int | None = None, *, limit: int = MOST_POSITIONS) -> Position:
     """A stone (x for Left, o for Right) takes an enemy beside it. Rows and columns give a chequered start."""
     if columns is not None:
         height, width = read_size(grid, columns)

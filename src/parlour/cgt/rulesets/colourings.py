@@ -1,7 +1,6 @@
 """Snort and Col: the players colour the vertices of a graph."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Hashable, Iterator
 
 from parlour.base.errors import InputError, LimitError
 from parlour.cgt.rulesets.engine import MOST_POSITIONS, BaseRuleset, Piece, position
@@ -16,12 +15,12 @@ State = tuple[tuple[int, ...], int, int]
 """Each vertex's neighbours, the vertices open to Left, and those open to Right."""
 
 
-def snort(graph: Any, left: Any = (), right: Any = (), *, limit: int = MOST_POSITIONS) -> Position:
+def snort(graph: object, left: object = (), right: object = (), *, limit: int = MOST_POSITIONS) -> Position:
     """Neighbours may not have different colours. `left` and `right` list the vertices that are coloured already."""
     return Colouring(BitGraph(graph), bars_own=False).position("snort", graph, left, right, limit)
 
 
-def col(graph: Any, left: Any = (), right: Any = (), *, limit: int = MOST_POSITIONS) -> Position:
+def col(graph: object, left: object = (), right: object = (), *, limit: int = MOST_POSITIONS) -> Position:
     """Neighbours may not have the same colour. `left` and `right` list the vertices that are coloured already."""
     return Colouring(BitGraph(graph), bars_own=True).position("col", graph, left, right, limit)
 
@@ -30,14 +29,14 @@ class Colouring(BaseRuleset):
     def __init__(self, graph: BitGraph, bars_own: bool) -> None:
         self.graph, self.bars_own, self.labels = graph, bars_own, list(graph.numbers)
 
-    def position(self, name: str, given: Any, left: Any, right: Any, limit: int) -> Position:
+    def position(self, name: str, given: object, left: object, right: object, limit: int) -> Position:
         graph, every = self.graph, (1 << len(self.labels)) - 1
         barred = graph.tinted if self.bars_own else graph.tinted[::-1]
         state = tuple(graph.neighbours), every ^ barred[LEFT], every ^ barred[RIGHT]
         coloured = graph.mask(left), graph.mask(right)
         for side in (LEFT, RIGHT):
             for vertex in bits(coloured[side]):
-                if not state[1 + side] >> vertex & 1:  # type: ignore[operator]
+                if not state[1:][side] >> vertex & 1:
                     raise InputError(f"The rules of {name} do not let vertex {self.labels[vertex]!r} have that colour.")
                 state = self.coloured(state, vertex, side)
         regions = []
@@ -76,7 +75,7 @@ class Colouring(BaseRuleset):
     def pieces(self, state: State) -> Iterator[Piece]:
         return (_renumbered(links, *state[1:]) for links in self.components(state))
 
-    def move_name(self, move: int) -> Any:
+    def move_name(self, move: int) -> Hashable:
         return self.labels[move]
 
 

@@ -1,6 +1,6 @@
 """`Ruleset`: a game that the user defines by its moves."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import islice
 from traceback import extract_tb
 from typing import Any
@@ -10,7 +10,7 @@ from parlour.base.errors import InputError, LimitError, RulesError
 from parlour.cgt.rulesets.engine import MOST_POSITIONS, BaseRuleset, Piece, position
 from parlour.cgt.rulesets.sums import Position, described
 
-Function = Callable[[Any], Iterable[Any]]
+Function = Callable[[Any], Iterable[Hashable]]
 
 
 class Ruleset:
@@ -32,7 +32,8 @@ class Ruleset:
             raise InputError("A ruleset takes functions of a state: Ruleset(left, right=None, split=None).")
         self._rules = _UsersRuleset(left, right, split, whole(limit, "The limit", 1))
 
-    def __call__(self, state: Any) -> Position:
+    def __call__(self, state: Hashable) -> Position:
+        """The position at a state, which must be hashable."""
         if not _is_hashable(state):
             raise InputError(_unhashable(state))
         return position(self._rules, [state], described(state), self._rules.limit)
@@ -43,15 +44,15 @@ class _UsersRuleset(BaseRuleset):
         self.sides, self.split, self.limit = (left, left if right is None else right), split, limit
         self.impartial = right is None
 
-    def moves(self, state: Any, side: int) -> Iterable[tuple[Any, Any]]:
+    def moves(self, state: Hashable, side: int) -> Iterable[tuple[object, Hashable]]:
         return self.ask(self.sides[side], ("Left's moves", "Right's moves")[side], state)
 
-    def pieces(self, state: Any) -> Iterable[Piece]:
+    def pieces(self, state: Hashable) -> Iterable[Piece]:
         if self.split is None:
             return [(state, False)]
         return [(part, False) for _, part in self.ask(self.split, "The split", state)]
 
-    def ask(self, function: Function, what: str, state: Any) -> list[tuple[Any, Any]]:
+    def ask(self, function: Function, what: str, state: Hashable) -> list[tuple[object, Hashable]]:
         """The states that a user's function gives, each with its name."""
         try:
             given = function(state)
@@ -67,12 +68,12 @@ class _UsersRuleset(BaseRuleset):
                 raise _mistake(what, state, _unhashable(onward))
         return listed
 
-    def named(self, given: Iterable[Any]) -> list[tuple[Any, Any]]:
+    def named(self, given: Iterable[Hashable]) -> list[tuple[object, Hashable]]:
         pairs = given.items() if isinstance(given, Mapping) else ((state, state) for state in given)
         return list(islice(pairs, min(self.limit, 2**62) + 1))
 
 
-def _is_hashable(state: Any) -> bool:
+def _is_hashable(state: Hashable) -> bool:
     try:
         hash(state)
     except TypeError:
@@ -80,17 +81,17 @@ def _is_hashable(state: Any) -> bool:
     return True
 
 
-def _unhashable(state: Any) -> str:
+def _unhashable(state: Hashable) -> str:
     return f"The state {described(state)} cannot be hashed. Use tuples for lists, and frozensets for sets."
 
 
-def _mistake(what: str, state: Any, problem: str) -> RulesError:
+def _mistake(what: str, state: Hashable, problem: str) -> RulesError:
     mistake = RulesError(f"{what} at {described(state)}: {problem}")
     mistake.position = described(state)
     return mistake
 
 
-def _failure(error: Exception, what: str, state: Any) -> RulesError:
+def _failure(error: Exception, what: str, state: Hashable) -> RulesError:
     frames = [frame for frame in extract_tb(error.__traceback__) if frame.filename != __file__]
     where = f" ({frames[0].filename}, line {frames[0].lineno})" if frames else ""
     mistake = _mistake(what, state, f"{type(error).__name__}: {error}{where}")

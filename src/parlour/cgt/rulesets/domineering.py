@@ -2,34 +2,35 @@
 
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import Any
 
 from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Progress, silent
 from parlour.cgt.dominoes import Regions
 from parlour.cgt.games import Game, named, opened
 from parlour.cgt.rulesets.engine import MOST_POSITIONS
-from parlour.cgt.rulesets.grids import GridRuleset, Layers, bits, read_grid, read_size
+from parlour.cgt.rulesets.grids import Grid, GridRuleset, Layers, bits, read_grid, read_size
 from parlour.cgt.rulesets.sums import LEFT, Position
 
 LARGEST_REGION = 40
 LARGEST_STRIP = {1: 200, 2: 64}
 """By breadth. A narrow region soon falls apart, so it may be longer."""
+_STRIDES = (8, 16, 32)
+"""The bits in a row of the kernel's 64-bit boards."""
 Squares = Collection[tuple[int, int]]
 """Free squares, as (row, column)."""
 
 
-def domineering(grid: Any, columns: int | None = None, *, limit: int = MOST_POSITIONS) -> Position:
+def domineering(grid: Grid | int, columns: int | None = None, *, limit: int = MOST_POSITIONS) -> Position:
     """Left places dominoes vertically, and Right horizontally. Give a grid such as "..|.#", or rows and columns."""
     return _position("domineering", Domineering, grid, columns, limit)
 
 
-def cram(grid: Any, columns: int | None = None, *, limit: int = MOST_POSITIONS) -> Position:
+def cram(grid: Grid | int, columns: int | None = None, *, limit: int = MOST_POSITIONS) -> Position:
     """Both players place dominoes either way. Give a grid such as "..|.#", or rows and columns."""
     return _position("cram", Cram, grid, columns, limit)
 
 
-def _position(name: str, rules: type[GridRuleset], grid: Any, columns: Any, limit: int) -> Position:
+def _position(name: str, rules: type[GridRuleset], grid: Grid | int, columns: int | None, limit: int) -> Position:
     if columns is not None:
         height, width = read_size(grid, columns)
         return rules(["." * width] * height).position(f"{name}({height}, {width})", limit)
@@ -68,16 +69,11 @@ class Domineering(GridRuleset):
     def leaf_values(self, pieces: Sequence[Layers], progress: Progress) -> list[Game]:
         """The kernel shares work only among regions of one shape, so each joins the first batch that it fits."""
         values: dict[Layers, Game] = {}
-        for breadth, length in ((8, 8), (4, 16), (2, 32)):
-            batch = [piece for piece in pieces if piece not in values and self.within(piece[0], breadth, length)]
-            if batch:
+        for stride in _STRIDES:
+            if batch := [piece for piece in pieces if _stride([self.squares(piece[0])]) == stride]:
                 grids = [self.squares(free) for (free,) in batch]
                 values.update(zip(batch, domino_values(grids, self.impartial, progress)))
         return [values[piece] for piece in pieces]
-
-    def within(self, free: int, breadth: int, length: int) -> bool:
-        short, long = self.shape(free)
-        return short <= breadth and long <= length
 
 
 class Cram(Domineering):
@@ -96,7 +92,7 @@ def domino_values(boards: Sequence[Squares], impartial: bool = False, progress: 
     with opened() as store:
         values = array("i")
 
-        def flush(program: Any, size: int, regions: int) -> None:
+        def flush(program: object, size: int, regions: int) -> None:
             done = len(values)
             values.extend(array("i", [0]) * (regions - done))
             store.run(program, size, values, done)
@@ -121,7 +117,7 @@ def _extent(squares: Squares) -> tuple[int, int, int, int]:
 
 def _stride(boards: Sequence[Squares]) -> int | None:
     shapes = [sorted(_extent(squares)[2:]) for squares in boards]
-    return next((s for s in (8, 16, 32) if all(short <= 64 // s and long <= s for short, long in shapes)), None)
+    return next((s for s in _STRIDES if all(short <= 64 // s and long <= s for short, long in shapes)), None)
 
 
 def _bitboard(squares: Squares, stride: int) -> tuple[int, bool]:

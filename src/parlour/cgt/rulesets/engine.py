@@ -3,13 +3,11 @@
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Generator, Hashable, Iterable, Sequence
-from time import monotonic
 from typing import Any
 
 from parlour.base.arguments import whole
 from parlour.base.errors import LimitError, RulesError
-from parlour.base.memory import MemoryGauge
-from parlour.base.progress import BEAT, Progress, allow_interrupt
+from parlour.base.progress import Monitor, Progress
 from parlour.cgt.games import Game, named, opened
 from parlour.cgt.rulesets.sums import LEFT, RIGHT, GamePlusNimber, Position, Term, clipped, described
 
@@ -26,14 +24,14 @@ class BaseRuleset(ABC):
     impartial = False
 
     @abstractmethod
-    def moves(self, state: Any, side: int) -> Iterable[tuple[Any, Any]]:
+    def moves(self, state: Any, side: int) -> Iterable[tuple[object, Hashable]]:
         """Each move, with the state that it leads to."""
 
     @abstractmethod
     def pieces(self, state: Any) -> Iterable[Piece]:
         """Components whose values add up to the state's."""
 
-    def move_name(self, move: Any) -> Any:
+    def move_name(self, move: Any) -> object:
         return move
 
     def is_leaf(self, piece: Any) -> bool:
@@ -54,9 +52,9 @@ class Enumeration:
         self.count = 0
         # For each piece, after its options: its number, then each side's count of options, each a counted list.
         self.program = array("i")
-        self.gauge, self.due = MemoryGauge(), monotonic() + BEAT
+        self.monitor = Monitor(progress, "These {done:,} positions have taken over half of the free memory.", 1 / 2)
 
-    def references(self, state: Any) -> list[int]:
+    def references(self, state: Hashable) -> list[int]:
         pieces = list(self.rules.pieces(state))
         for piece, _ in pieces:
             if piece not in self.numbers:
@@ -81,7 +79,7 @@ class Enumeration:
             self.leaves[self.number(piece)] = piece
             return
         numbers[piece] = _OPEN
-        self.check("Walking positions")
+        self.check()
         entry = []
         for side in (LEFT,) if rules.impartial else (LEFT, RIGHT):
             options = set()
@@ -100,25 +98,20 @@ class Enumeration:
         self.count += 1
         return self.count - 1
 
-    def check(self, stage: str) -> None:
+    def check(self) -> None:
         if len(self.numbers) > self.limit:
             raise LimitError(
                 f"Play reaches over {self.limit:,} positions. If it always ends, raise `limit` (from Python)."
             )
-        if monotonic() > self.due:
-            allow_interrupt()
-            self.progress(stage, len(self.numbers), None)
-            if self.gauge.grown() > self.gauge.room // 2:
-                raise LimitError(f"These {len(self.numbers):,} positions have taken over half of the free memory.")
-            self.due = monotonic() + BEAT
+        self.monitor("Walking positions", len(self.numbers))
 
     def values(self, sums: Sequence[Sequence[int]]) -> list[Game]:
         """The value of each list of references."""
         leaves = self.rules.leaf_values(list(self.leaves.values()), self.progress)
         with opened() as store:
-            zero, names = Game()._name, [0] * self.count
+            zero, names = Game().handle, [0] * self.count
             for number, game in zip(self.leaves, leaves):
-                names[number] = game._name
+                names[number] = game.handle
 
             def total(references: Iterable[int]) -> int:
                 name = zero
@@ -127,7 +120,7 @@ class Enumeration:
                     name = store.sum(name, store.negative(part) if reference & 1 else part)
                 return name
 
-            words = iter(self.program)
+            words, monitor = iter(self.program), Monitor(self.progress)
 
             def options() -> set[int]:
                 return {total([next(words) for _ in range(next(words))]) for _ in range(next(words))}
@@ -135,21 +128,19 @@ class Enumeration:
             for number in words:
                 left = options()
                 names[number] = store.from_options(left, left if self.rules.impartial else options())
-                if monotonic() > self.due:
-                    self.progress("Valuing positions", number, self.count)
-                    self.due = monotonic() + BEAT
+                monitor("Valuing positions", number, self.count)
             return [named(total(references)) for references in sums]
 
 
 class Searched(Term):
     """A position that the engine values."""
 
-    def __init__(self, rules: BaseRuleset, regions: Sequence[Any], text: str, limit: int) -> None:
+    def __init__(self, rules: BaseRuleset, regions: Sequence[Hashable], text: str, limit: int) -> None:
         self.rules, self.regions, self.text, self.limit = rules, regions, text, limit
         self._values: list[GamePlusNimber] | None = None
-        self._options: dict[tuple[int, int], list[tuple[Any, Game]]] | None = None
+        self._options: dict[tuple[int, int], list[tuple[object, Game]]] | None = None
 
-    def search(self, states: Iterable[Any], progress: Progress) -> list[Game]:
+    def search(self, states: Iterable[Hashable], progress: Progress) -> list[Game]:
         walk = Enumeration(self.rules, self.limit, progress)
         return walk.values([walk.references(state) for state in states])
 
@@ -171,13 +162,13 @@ class Searched(Term):
         self._values = [GamePlusNimber(next(values)) for _ in self.regions]
         self._options = {place: [(move, next(values)) for move, _ in listed] for place, listed in moves.items()}
 
-    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[Any]:
+    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[object]:
         assert self._options is not None
         moves = (move for move, value in self._options[region, side] if (rest + GamePlusNimber(value)).suits(side))
         return map(self.rules.move_name, dict.fromkeys(moves))
 
 
-def position(rules: BaseRuleset, regions: Sequence[Any], text: str, limit: int) -> Position:
+def position(rules: BaseRuleset, regions: Sequence[Hashable], text: str, limit: int) -> Position:
     return Position(Searched(rules, regions, clipped(text), whole(limit, "The limit", 1)))
 
 

@@ -4,14 +4,13 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from itertools import combinations, pairwise, product
 from math import prod
-from typing import Any
 
 from parlour.base.errors import InputError, LimitError, pointing, suggest
 from parlour.cgt.rulesets.sums import described
 
 MOST_VERTICES = 1000
 
-Edges = Iterable[tuple[Any, Any]]
+Edges = Iterable[tuple[int, int]]
 
 
 def _cycle(n: int, first: int = 0) -> Edges:
@@ -43,7 +42,7 @@ _FAMILIES: dict[str, tuple[str, Callable[[list[int]], int], Callable[..., Edges]
 class BitGraph:
     """Vertices are numbered in the order in which they are met, and sets of them are bit masks."""
 
-    def __init__(self, graph: Any) -> None:
+    def __init__(self, graph: object) -> None:
         self.numbers: dict[Hashable, int] = {}
         self.neighbours: list[int] = []
         self.tinted = [0, 0]
@@ -60,7 +59,7 @@ class BitGraph:
         else:
             raise InputError('Give a graph as "0-1 1-2", "path(3)", a list of edges, or a mapping to neighbours.')
 
-    def build(self, vertices: Iterable[Any], edges: Iterable[Any]) -> None:
+    def build(self, vertices: Iterable[object], edges: Iterable[object]) -> None:
         for vertex in vertices:
             self.number(vertex)
         for edge in edges:
@@ -72,7 +71,7 @@ class BitGraph:
             self.neighbours[one] |= 1 << other
             self.neighbours[other] |= 1 << one
 
-    def number(self, vertex: Any) -> int:
+    def number(self, vertex: object) -> int:
         try:
             number = self.numbers.setdefault(vertex, len(self.numbers))
         except TypeError:
@@ -127,7 +126,7 @@ class BitGraph:
         if forks or ")" not in expected:
             raise pointing(text, len(text), "The tree is unfinished.")
 
-    def mask(self, vertices: Any) -> int:
+    def mask(self, vertices: object) -> int:
         """Some of the vertices: one, a list, or text such as "0 3"."""
         if isinstance(vertices, str) and vertices not in self.numbers:
             vertices = map(_label, vertices.replace(",", " ").split())

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
-from typing import Any
 
 from parlour.base.arguments import whole
 from parlour.base.errors import InputError, LimitError, pointing
@@ -13,6 +12,8 @@ LONGEST_SIDE = 200
 MOST_SQUARES = 10_000
 _MOST_FORMS = 500_000
 
+Grid = str | Sequence[str]
+"""Rows, as a list or with bars between them."""
 Layers = tuple[int, ...]
 """A bitboard for each kind of square. Each row ends in a bit that is never set, so that no step wraps round."""
 
@@ -25,7 +26,7 @@ def bits(mask: int) -> Iterator[int]:
         mask ^= lowest
 
 
-def read_grid(grid: Any, known: str) -> list[str]:
+def read_grid(grid: object, known: str) -> list[str]:
     """Rows from a list of them, or from text with bars or line breaks between them."""
     if isinstance(grid, list | tuple) and all(isinstance(row, str) for row in grid):
         grid = "|".join(grid)
@@ -42,7 +43,7 @@ def read_grid(grid: Any, known: str) -> list[str]:
     return rows
 
 
-def read_size(height: Any, width: Any) -> tuple[int, int]:
+def read_size(height: object, width: object) -> tuple[int, int]:
     height, width = whole(height, "The number of rows"), whole(width, "The number of columns")
     require_size(height, width)
     return height, width

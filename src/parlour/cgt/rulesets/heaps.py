@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import Any
 
 from parlour.base.arguments import whole
 from parlour.base.errors import LimitError
@@ -31,7 +30,7 @@ def nim(*heaps: int) -> Position:
     return Position(Nim("nim", [], heaps))
 
 
-def subtraction(takes: Any, *heaps: int, limit: int | None = None) -> Position:
+def subtraction(takes: str | int | Iterable[int], *heaps: int, limit: int | None = None) -> Position:
     """A move takes from one heap a number of counters that is in the set, such as "1,3,4" or [1, 3, 4]."""
     rules = read_set(takes)
     return Position(TakeAndBreak("subtraction", rules, heaps, heap_limit(rules, limit)))
@@ -44,7 +43,7 @@ def octal(code: str, *heaps: int, limit: int | None = None) -> Position:
 
 
 class Heaps(Term):
-    def __init__(self, name: str, settings: list[str], heaps: Iterable[Any]) -> None:
+    def __init__(self, name: str, settings: list[str], heaps: Iterable[int]) -> None:
         self.heaps = [whole(heap, "A heap") for heap in heaps]
         self.text = clipped(f"{name}({', '.join([*settings, *map(shortened, self.heaps)])})")
 
@@ -70,7 +69,7 @@ class Nim(Heaps):
 
 
 class TakeAndBreak(Heaps):
-    def __init__(self, name: str, rules: OctalCode, heaps: Iterable[Any], limit: int) -> None:
+    def __init__(self, name: str, rules: OctalCode, heaps: Iterable[int], limit: int) -> None:
         super().__init__(name, [f'"{rules.name.strip("{}")}"'], heaps)
         self.rules, self.limit = rules, limit
         self._sequence: NimSequence | None = None

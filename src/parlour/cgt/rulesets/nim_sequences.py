@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
-from time import monotonic
-from typing import Any
 
 from parlour.base.arguments import whole
 from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError
 from parlour.base.memory import require_room
-from parlour.base.progress import BEAT, Progress, allow_interrupt, silent
+from parlour.base.progress import Monitor, Progress
 from parlour.base.status import Status
 
 MOST_HEAPS = 1_000_000
@@ -69,7 +67,9 @@ class NimSequence(Displayed):
         return f"<NimSequence {self.name}: period {self.period} from heap {self.preperiod}>"
 
 
-def nim_sequence(game: Any, *, limit: int | None = None, progress: Progress = silent) -> NimSequence:
+def nim_sequence(
+    game: str | int | Iterable[int], *, limit: int | None = None, progress: Progress | None = None
+) -> NimSequence:
     """For an octal code such as "0.77", or a subtraction set. It stops at a proved period, or at heap `limit`."""
     is_code = isinstance(game, float) or (isinstance(game, str) and game.count(".") == 1)
     rules = read_code(game) if is_code else read_set(game)
@@ -82,7 +82,7 @@ def heap_limit(rules: OctalCode, limit: int | None) -> int:
     return whole(limit, "The limit")
 
 
-def read_code(code: Any) -> OctalCode:
+def read_code(code: object) -> OctalCode:
     if not isinstance(code, str) or not re.fullmatch(r"[04]?\.[0-7]*", code := code.strip()) or code == ".":
         raise InputError('An octal code is text such as "0.77": 0 or 4, a point, and digits from 0 to 7.')
     first, rest = code.split(".")
@@ -92,7 +92,7 @@ def read_code(code: Any) -> OctalCode:
     return OctalCode(f"{first or 0}.{rest}", tuple((taken, digit) for taken, digit in digits if digit))
 
 
-def read_set(takes: Any) -> OctalCode:
+def read_set(takes: object) -> OctalCode:
     if isinstance(takes, str):
         takes = _members(takes)
     listed = list(islice(takes, MOST_TAKES + 1)) if isinstance(takes, Iterable) else [takes]
@@ -111,18 +111,14 @@ def _members(text: str) -> Iterator[int]:
         yield from range(int(span[1]), int(span[2] or span[1]) + 1)
 
 
-def sequence_of(rules: OctalCode, last: int, progress: Progress) -> NimSequence:
+def sequence_of(rules: OctalCode, last: int, progress: Progress | None) -> NimSequence:
     values: list[int] = []
-    source = _nim_values(rules, values)
-    due = monotonic() + BEAT
+    source, monitor = _nim_values(rules, values), Monitor(progress)
     while True:
         size = min(last + 1, max(64, len(values) * 3 // 2))
         require_room(64 * size, "The nim sequence")
         for _ in islice(source, size - len(values)):
-            if monotonic() > due:
-                allow_interrupt()
-                progress("Valuing heaps", len(values), last + 1)
-                due = monotonic() + BEAT
+            monitor("Valuing heaps", len(values), last + 1)
         period, preperiod = _proved_period(rules, values)
         if period or size > last:
             return NimSequence(rules.name, tuple(values), period, preperiod)

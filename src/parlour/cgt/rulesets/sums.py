@@ -9,7 +9,7 @@ from typing import Any, Literal
 from parlour.base.errors import InputError
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
-from parlour.cgt.games import Game, as_game, from_parts
+from parlour.cgt.games import Game, Operand, as_game, from_parts
 from parlour.exact.numbers import is_number
 
 LEFT, RIGHT = 0, 1
@@ -46,12 +46,15 @@ class Term(ABC):
 
     text: str
 
+    def __repr__(self) -> str:
+        return self.text
+
     @abstractmethod
     def values(self, progress: Progress) -> Sequence[GamePlusNimber]:
         """The value of each region."""
 
     @abstractmethod
-    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[Any]:
+    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[object]:
         """The names of the moves in a region that win, when all else adds up to `rest`."""
 
     def prepare_moves(self, progress: Progress) -> None:  # noqa: B027
@@ -64,14 +67,13 @@ class Plain(Term):
     def __init__(self, game: Game) -> None:
         self.game = game
 
-    @property
-    def text(self) -> str:  # type: ignore[override]
+    def __repr__(self) -> str:
         return repr(self.game)
 
     def values(self, progress: Progress) -> Sequence[GamePlusNimber]:
         return [GamePlusNimber(self.game)]
 
-    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[Any]:
+    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[object]:
         options = self.game.right if side == RIGHT else self.game.left
         return [f"to {option}" for option in options if (rest + GamePlusNimber(option)).suits(side)]
 
@@ -97,15 +99,17 @@ class Position:
 
     @property
     def terms(self) -> tuple["Position", ...]:
+        """The summands, each as a position of its own."""
         return tuple(map(Position, self._terms))
 
     @property
     def value(self) -> Game:
+        """The position's value in canonical form. It is found when first asked for."""
         return self.solve()
 
-    def solve(self, progress: Progress = silent) -> Game:
+    def solve(self, progress: Progress | None = None) -> Game:
         """The value, with reports on the search."""
-        return self._total(progress).value
+        return self._total(progress or silent).value
 
     @property
     def nim_value(self) -> int | None:
@@ -118,9 +122,9 @@ class Position:
         total = self._total(silent)
         return total.value.outcome if total.nimber is None else "N" if total.nimber else "P"
 
-    def winning_moves(self, side: str = "left", progress: Progress = silent) -> tuple[Move, ...]:
+    def winning_moves(self, side: str = "left", progress: Progress | None = None) -> tuple[Move, ...]:
         """The moves with which "left" or "right" wins, moving first."""
-        mover = _side(side)
+        mover, progress = _side(side), progress or silent
         for term in self._terms:
             term.prepare_moves(progress)
         places = [(i, region) for i, term in enumerate(self._terms) for region in range(len(term.values(progress)))]
@@ -136,28 +140,28 @@ class Position:
     def _total(self, progress: Progress) -> GamePlusNimber:
         return sum((value for term in self._terms for value in term.values(progress)), GamePlusNimber(Game()))
 
-    def __add__(self, other: Any) -> "Position":
-        terms = _terms_of(other)
-        return NotImplemented if terms is None else Position(*self._terms, *terms)
+    def __add__(self, other: "Position | Operand") -> "Position":
+        if not _is_addend(other):
+            return NotImplemented
+        addend: Position = _as_position(other)
+        return Position(*self._terms, *addend._terms)
 
-    def __radd__(self, other: Any) -> "Position":
+    def __radd__(self, other: Operand) -> "Position":
         if type(other) is int and other == 0:  # the start of sum()
             return self
-        terms = _terms_of(other)
-        return NotImplemented if terms is None else Position(*terms, *self._terms)
+        return _as_position(other) + self if _is_addend(other) else NotImplemented
 
     def __neg__(self) -> "Position":
         return Position(*(term.term if isinstance(term, Swapped) else Swapped(term) for term in self._terms))
 
-    def __sub__(self, other: Any) -> "Position":
-        terms = _terms_of(other)
-        return NotImplemented if terms is None else self + -Position(*terms)
+    def __sub__(self, other: "Position | Operand") -> "Position":
+        return self + -_as_position(other) if _is_addend(other) else NotImplemented
 
-    def __rsub__(self, other: Any) -> "Position":
+    def __rsub__(self, other: Operand) -> "Position":
         return (-self).__radd__(other)
 
     def __repr__(self) -> str:
-        return " + ".join(term.text for term in self._terms)
+        return " + ".join(map(repr, self._terms))
 
 
 class Swapped(Term):
@@ -166,14 +170,13 @@ class Swapped(Term):
     def __init__(self, term: Term) -> None:
         self.term = term
 
-    @property
-    def text(self) -> str:  # type: ignore[override]
-        return f"-({self.term.text})"
+    def __repr__(self) -> str:
+        return f"-({self.term!r})"
 
     def values(self, progress: Progress) -> Sequence[GamePlusNimber]:
         return [GamePlusNimber(-value.game, value.star) for value in self.term.values(progress)]
 
-    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[Any]:
+    def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[object]:
         return self.term.winning(region, 1 - side, GamePlusNimber(-rest.game, rest.star), progress)
 
     def prepare_moves(self, progress: Progress) -> None:
@@ -184,20 +187,22 @@ def clipped(text: str, width: int = 70) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
-def described(thing: Any) -> str:
+def described(thing: object) -> str:
     try:
         return clipped(repr(thing))
     except Exception:  # too many digits, too deep, or a user's own __repr__
         return f"<{type(thing).__name__}>"
 
 
-def _terms_of(thing: Any) -> tuple[Term, ...] | None:
-    if isinstance(thing, Position):
-        return thing._terms
-    return (Plain(as_game(thing)),) if isinstance(thing, Game) or is_number(thing) else None
+def _is_addend(thing: object) -> bool:
+    return isinstance(thing, Position | Game) or is_number(thing)
 
 
-def _side(side: Any) -> int:
+def _as_position(thing: object) -> Position:
+    return thing if isinstance(thing, Position) else Position(Plain(as_game(thing)))
+
+
+def _side(side: object) -> int:
     if not isinstance(side, str) or side.lower() not in ("left", "l", "right", "r"):
         raise InputError('The side must be "left" or "right".')
     return LEFT if side[0] in "lL" else RIGHT

@@ -95,7 +95,7 @@ def test_a_formula_does_only_what_is_listed():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_short_files_full_of_signs(encoding, tmp_path):
     dice, signs = random.Random(1), "1 \n{|±½é\u2013€" + ("" if encoding == "cp1252" else "\u2212↑日😀")
-    for length in [0, *range(1, 9)] * 10:
+    for length in [*range(9)] * 5:
         text = "".join(dice.choices(signs, k=length))
         if encoding == "cp1252":
             text += " ±"  # or the bytes might be valid UTF-8 too

@@ -20,12 +20,35 @@ MOVED = {
     "audits.simulations": "policies.simulate",
     "audits.wording": "policies.describe.clauses",
     "base.workers": "parallel.workers",
+    "cgt.boards.lines": "cgt.boards.plays",
+    "cgt.positions": "cgt",
+    "cgt.trajectories": "cgt.thermographs",
+    "hats.families": "hats",
+    "hats.limits": "hats",
+    "hats.search_teams": "hats.searches",
+    "penney.roulette_wheels": "penney",
+    "penney.trees": "penney.race_results",
+    "sequences.results": "sequences",
     "show.pictures.files": "show.pictures",
     "solver.bounds": "solver",
 }
 """For a module that is gone, the one that holds its results and public functions now."""
 RENAMED = {
     "audits.reviews": {"Slip": "policies.play:Blunder"},
+    "cgt.boards.weighting": {
+        "Piece": "cgt.boards.weighting:WeightRange",
+        "Record": "cgt.boards.weighting:WeightRecord",
+    },
+    "cgt.rulesets.custom": {"_UsersRules": "cgt.rulesets.custom:_UsersRuleset"},
+    "cgt.rulesets.graphs": {"Graph": "cgt.rulesets.graphs:BitGraph"},
+    "cgt.rulesets.nim_sequences": {"HeapRules": "cgt.rulesets.nim_sequences:OctalCode"},
+    "cgt.rulesets.sums": {"Worth": "cgt.rulesets.sums:GamePlusNimber"},
+    "penney.tables": {"Table": "penney.tables:RaceTable"},
+    "penney.trees": {
+        "Edge": "penney.race_results:RaceEdge",
+        "Node": "penney.race_results:RaceNode",
+        "Tree": "penney.race_results:RaceTree",
+    },
     "solver.certifying": {"write_certificate": "solver:certify"},
     "solver.hidden.histories": {"Decision": "solver.hidden.histories:InformationSet"},
 }

@@ -1,5 +1,6 @@
 import random
 from fractions import Fraction
+from functools import cache
 
 import pytest
 
@@ -11,10 +12,13 @@ from parlour.cgt.writing import abridged
 SMALL = ["0", "0", "*", "*2", "^", "v", "^*", "v*", "^[2]", "v[2]*", "^<3>", "v<2>*", "Tiny(1)", "Miny(1/2)", "+-1"]
 
 
+small = cache(read_game)
+
+
 def random_game(rng, depth):
     number = Fraction(rng.randint(-6, 6), rng.choice([1, 1, 2, 8])) * rng.randint(0, 1)
     if not depth or rng.random() < 0.15:
-        return number + read_game(rng.choice(SMALL))
+        return number + small(rng.choice(SMALL))
     left, right = ([random_game(rng, depth - 1) for _ in range(rng.choice([1, 1, 2]))] for _ in "LR")
     if rng.random() < 0.2:
         return Game(left, [-option for option in left])

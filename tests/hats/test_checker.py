@@ -1,5 +1,6 @@
 import json
 import random
+from functools import cache
 from itertools import permutations, product
 
 import pytest
@@ -16,6 +17,11 @@ from parlour.parallel.workers import Threads
 def first_use(answers):
     names = {}
     return tuple(names.setdefault(answer, len(names)) for answer in answers)
+
+
+@cache
+def six_answers(n):
+    return sorted({first_use(answers) for answers in product(range(n), repeat=6)})
 
 
 @pytest.mark.parametrize(("n", "best"), [(1, 1), (2, 5), (3, 22), (4, 89), (5, 358)])
@@ -49,7 +55,7 @@ def test_kernel_lists_what_brute_force_does(seed):
     rng = random.Random(seed)
     n = 3 + seed % 4
     towers = [tower for y in rng.sample(range(1, 2 ** (n - 1)), 3) for tower in (y, 2**n - 1 - y)]
-    lists = sorted({first_use(answers) for answers in product(range(n), repeat=6)})
+    lists = six_answers(n)
     worth = {answers: best_on(n, dict(zip(towers, answers))) for answers in lists}
     target, couple = rng.choice(sorted(set(worth.values()))), 3 * 2**n // 4
     found = Search(n, towers, [2 * couple, couple, 0], b"", target, []).run()

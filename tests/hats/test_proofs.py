@@ -1,5 +1,6 @@
 import json
 import random
+from functools import cache
 from itertools import permutations, product
 
 import pytest
@@ -14,12 +15,16 @@ from parlour.parallel.workers import Threads
 BEST = {1: 1, 2: 5, 3: 22, 4: 89, 5: 358, 6: 1433}
 
 
-def plain_loss(height, towers, answers):
-    def misses(x, reply):
-        named = [(a, b) if y >> reply & 1 else (b, a) for y, a, b in zip(towers, answers[::2], answers[1::2])]
-        return sum(x >> other & 1 and not x >> used & 1 for used, other in named)
+@cache
+def misses(height, y, a, b):
+    """For each tower x and then each reply: whether the answers a and b, to y and its opposite, cost a hit."""
+    named = [(a, b) if y >> reply & 1 else (b, a) for reply in range(height)]
+    return [x >> other & 1 and not x >> used & 1 for x in range(2**height) for used, other in named]
 
-    return sum(min(misses(x, reply) for reply in range(height)) for x in range(2**height))
+
+def plain_loss(height, towers, answers):
+    totals = list(map(sum, zip(*(misses(height, *pair) for pair in zip(towers, answers[::2], answers[1::2])))))
+    return sum(min(totals[x * height : (x + 1) * height]) for x in range(2**height))
 
 
 def plain_least(height, towers):

@@ -127,17 +127,16 @@ def test_a_cluster_survives_a_killed_worker(walk, tmp_path_factory, parlour):
             victim.kill()
             walk.finish(run)
         for command in (("hats", "prove", "3", "--check"), ("cgt", "sweep")):
-            arguments = [sys.executable, "-m", "parlour", *command, "--json", "--scheduler", address["address"]]
-            assert json.loads(subprocess.check_output(arguments, timeout=60)) == parlour.json(*command)
+            assert parlour.json(*command, "--scheduler", address["address"]) == parlour.json(*command)
 
 
-def test_an_unreachable_scheduler(walk):
+def test_an_unreachable_scheduler(parlour, monkeypatch):
     pytest.importorskip("distributed")
+    monkeypatch.setattr("parlour.parallel.clusters.CONNECTING", 0.1)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        with walk.sweep("--scheduler", f"127.0.0.1:{deaf.getsockname()[1]}") as run:
-            errors = run.communicate(timeout=60)[1]
-    assert run.returncode == 2 and errors.startswith("Error: Cannot reach a Dask scheduler")
+        errors = parlour.error("sweep", "pig", "goal=1..2", "--scheduler", f"127.0.0.1:{deaf.getsockname()[1]}")
+    assert errors.startswith("Error: Cannot reach a Dask scheduler")
 
 
 def test_a_missing_extra(parlour, monkeypatch):

@@ -18,6 +18,7 @@ def random_component(dice, depth=3, centre=0):
     return Game(options(1), options(-1))
 
 
+@cache
 def best_options(game, t):
     most = max(option.thermograph.right(t) for option in game.left)
     return [option for option in game.left if option.thermograph.right(t) == most]

@@ -1,6 +1,8 @@
 """The hat game straight from its definitions: strategies are lists, and every pair of towers is tried."""
 
+from collections import Counter
 from fractions import Fraction
+from functools import lru_cache
 
 
 def height(s):
@@ -12,13 +14,19 @@ def white(tower, position):
 
 
 def winning_pairs(s, partner=None):
-    partner = partner or s
-    return {(t, u) for t in range(len(s)) for u in range(len(s)) if white(u, s[t]) and white(t, partner[u])}
+    return _winning_pairs(tuple(s), tuple(partner or s))
+
+
+@lru_cache(maxsize=4)
+def _winning_pairs(s, partner):
+    towers = range(len(s))
+    right = {position: {u for u in towers if white(u, position)} for position in {*s, *partner}}
+    return frozenset((t, u) for t in towers for u in right[s[t]] if t in right[partner[u]])
 
 
 def rate(s, partner=None, p=Fraction(1, 2)):
-    whites = [t.bit_count() + u.bit_count() for t, u in winning_pairs(s, partner)]
-    return sum(whites.count(k) * p**k * (1 - p) ** (2 * height(s) - k) for k in set(whites))
+    whites = Counter(t.bit_count() + u.bit_count() for t, u in winning_pairs(s, partner))
+    return sum(count * p**k * (1 - p) ** (2 * height(s) - k) for k, count in whites.items())
 
 
 def embed(s, k):

@@ -42,6 +42,7 @@ def simpler_for_left(g):
     return form([y for x, reply in replies.items() for y in (reply[0] if reply else [x])], g[1])
 
 
+@cache
 def number(x):
     x = Fraction(x)
     if x.denominator > 1:
@@ -49,6 +50,7 @@ def number(x):
     return form([number(x - 1)] if x > 0 else [], [number(x + 1)] if x < 0 else [])
 
 
+@cache
 def nimber(n):
     return form(*[list(map(nimber, range(n)))] * 2)
 

@@ -1,8 +1,10 @@
 """Replies and openings the plain way: Conway's formula on strings, and every pair tried."""
 
-from fractions import Fraction
+from functools import cache
 from itertools import product
 from math import prod
+
+from gmpy2 import mpq
 
 COIN = {"H": 1, "T": 1}
 
@@ -12,9 +14,15 @@ def patterns(k, weights=COIN):
 
 
 def overlap(a, b, weights):
+    return _overlap(a, b, tuple(weights.items()))
+
+
+@cache
+def _overlap(a, b, pairs):
+    weights = dict(pairs)
     total = sum(weights.values())
     shared = [b[:n] for n in range(1, len(b) + 1) if a[-n:] == b[:n]]
-    return sum(Fraction(total ** len(piece), prod(map(weights.get, piece))) for piece in shared)
+    return sum(mpq(total ** len(piece), prod(map(weights.get, piece))) for piece in shared)
 
 
 def beats(a, b, weights=COIN):

@@ -25,17 +25,22 @@ def squares(grid):
 
 
 def marked(grid, changes):
-    return tuple("".join(changes.get((r, c), mark) for c, mark in enumerate(row)) for r, row in enumerate(grid))
+    rows = list(grid)
+    for (r, c), mark in changes.items():
+        rows[r] = rows[r][:c] + mark + rows[r][c + 1 :]
+    return tuple(rows)
 
 
+@cache
 def name(square):
     return "abcdefghijklmnopqrstuvwxyz"[square[1]] + str(square[0] + 1)
 
 
 def pairs(grid, steps, first, second):
     marks = squares(grid)
-    ends = [((r, c), (r + down, c + across)) for (r, c), (down, across) in product(marks, steps)]
-    return [(a, b) for a, b in ends if marks[a] == first and marks.get(b) == second]
+    starts = [square for square, mark in marks.items() if mark == first]
+    ends = [((r, c), (r + down, c + across)) for (r, c), (down, across) in product(starts, steps)]
+    return [(a, b) for a, b in ends if marks.get(b) == second]
 
 
 def domineering(grid, side):

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from functools import cache
 
+from gmpy2 import mpq
+
 from parlour.cgt.games import Game, from_parts
 
 UP, STAR = from_parts(ups=1), from_parts(star=1)
@@ -24,6 +26,7 @@ def compact_games():
     return [from_parts(x, ups, star) for x in numbers for ups in range(-4, 5) for star in range(5)]
 
 
+@cache
 def is_integer(g):
     return g.number is not None and g.number.denominator == 1
 
@@ -40,8 +43,8 @@ def scaffolds(g, t):
 @cache
 def temperature(g):
     """The first t at which the scaffolds meet, by bisection on a grid that is fine enough for small games."""
-    low, high = Fraction(-1), Fraction(-1 if is_integer(g) else 127)
-    while high - low > Fraction(1, 2**12):
+    low, high = mpq(-1), mpq(-1 if is_integer(g) else 127)
+    while high - low > mpq(1, 2**12):
         middle = (low + high) / 2
         left, right = scaffolds(g, middle)
         low, high = (middle, high) if left > right else (low, middle)
@@ -50,7 +53,7 @@ def temperature(g):
 
 @cache
 def walls(g, t):
-    return (g.number, g.number) if is_integer(g) else scaffolds(g, min(t, temperature(g)))
+    return (mpq(g.number),) * 2 if is_integer(g) else scaffolds(g, min(t, temperature(g)))
 
 
 @cache

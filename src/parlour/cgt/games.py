@@ -72,10 +72,10 @@ class Game(Displayed):
 
     def _options(self) -> tuple[tuple["Game", ...], tuple["Game", ...]]:
         if (sides := self.memo.get("sides")) is None:
-            with opened() as store:
-                if (number := self.number) is not None:
-                    left, right = (list(map(from_parts, side)) for side in number_options(rational(number)))
-                else:
+            if (number := self.number) is not None:
+                left, right = (list(map(from_parts, side)) for side in number_options(rational(number)))
+            else:
+                with opened() as store:
                     left, right = (_in_order(store.options(self.handle, side)) for side in (0, 1))
             sides = self.memo["sides"] = tuple(left), tuple(right)
         return sides
@@ -115,9 +115,11 @@ class Game(Displayed):
     @property
     def thermograph(self) -> "Thermograph":
         """The stops of the game as it is cooled."""
-        from parlour.cgt.thermographs import thermograph
+        if (known := self.memo.get("thermograph")) is None:
+            from parlour.cgt.thermographs import thermograph
 
-        return thermograph(self)
+            known = thermograph(self)
+        return known
 
     @property
     def mean(self) -> Fraction:

@@ -126,12 +126,17 @@ def partitions(size: int, group: Sequence[Symmetry]) -> Iterator[Partition]:
 
 def _extend(blocks: Partition, rest: int, last: tuple[int, int], group: Sequence[Symmetry]) -> Iterator[Partition]:
     """Split `rest` into blocks that rank below `last`. The group is what fixes each block so far."""
-    singles = [1 << item for item in reversed(members(rest))]
-    yield (*blocks, *singles)
+    singles = _singles(rest)
+    yield blocks + singles
     for size in range(2, min(last[0], len(singles)) + 1):
         for block in map(sum, combinations(singles, size)):
             if (size, block) < last and (fixing := _stabiliser(block, group)):
                 yield from _extend((*blocks, block), rest ^ block, (size, block), fixing)
+
+
+@cache
+def _singles(block: int) -> Partition:
+    return tuple(1 << item for item in reversed(members(block)))
 
 
 def _stabiliser(block: int, group: Sequence[Symmetry]) -> Sequence[Symmetry]:

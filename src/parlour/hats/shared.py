@@ -63,7 +63,7 @@ def _reaching(n: int, ceilings: list[int], target: int) -> set[Table]:
         for table in tables(n, ceilings, target, [])
         for names in permutations(range(n))
     )
-    return {table for table in renamed if _own_hits(table) >= target}
+    return {table for table in set(renamed) if _own_hits(table) >= target}
 
 
 def _own_hits(table: Table) -> int:

@@ -31,7 +31,10 @@ class Cluster:
         try:
             from distributed import Client
         except ImportError:
-            raise InputError("A scheduler needs Dask. Install it with: pip install 'parlour[cluster]'") from None
+            raise InputError(
+                "A scheduler needs Dask, which is the extra parlour[cluster]. "
+                'In the folder that holds Parlour, run: pip install ".[cluster]"'
+            ) from None
         self.address, self.lost = address, lost
         try:
             self.client = Client(address, timeout=CONNECTING, set_as_default=False)

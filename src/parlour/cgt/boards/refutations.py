@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from itertools import chain, combinations_with_replacement, count, islice, pairwise
 from math import floor, lcm, trunc
 from random import Random
@@ -192,9 +192,14 @@ def _suspect(dice: Random, leaves: int, depth: int, growth: int, forks: float) -
 
 def shrunk(board: Components, holds: Callable[[Components], bool]) -> Components:
     """Take the greatest simplification that holds, until none does. That is fewer components, leaves or points."""
+    bulk_of = cache(_bulk)
+
+    def bulk(games: Components) -> list[Fraction | int]:
+        return [sum(measure) for measure in zip(*map(bulk_of, games))]
+
     while True:
-        limit = _bulk(board)
-        smaller = sorted((other for other in dict.fromkeys(_near_boards(board)) if _bulk(other) < limit), key=_bulk)
+        limit, bulks = bulk(board), {other: bulk(other) for other in _near_boards(board)}
+        smaller = sorted((other for other in bulks if bulks[other] < limit), key=bulks.__getitem__)
         if (simpler := next(filter(holds, smaller), None)) is None:
             return board
         board = simpler
@@ -206,12 +211,12 @@ def leaves(game: Game) -> list[Fraction]:
     return [leaf for option in game.left + game.right for leaf in leaves(option)]
 
 
-def _bulk(board: Components) -> tuple[int, int, int, Fraction]:
+def _bulk(game: Game) -> tuple[int, int, int, Fraction]:
     """Positions that are not hot count first, so that shrinking never trades a fight for an infinitesimal."""
-    positions = (position for game in board for position in followers(game, lambda g: g.number is not None))
+    positions = followers(game, lambda g: g.number is not None)
     tepid = sum(position.number is None and not position.temperature for position in positions)
-    numbers = [leaf for game in board for leaf in leaves(game)]
-    return tepid, len(board), len(numbers), sum(map(abs, numbers), Fraction())
+    numbers = leaves(game)
+    return tepid, 1, len(numbers), sum(map(abs, numbers), Fraction())
 
 
 def _near_boards(board: Components) -> Iterator[Components]:

@@ -137,7 +137,7 @@ class Searched(Term):
 
     def __init__(self, rules: BaseRuleset, regions: Sequence[Hashable], text: str, limit: int) -> None:
         self.rules, self.regions, self.text, self.limit = rules, regions, text, limit
-        self._values: list[GamePlusNimber] | None = None
+        self._worths: list[GamePlusNimber] | None = None
         self._options: dict[tuple[int, int], list[tuple[object, Game]]] | None = None
 
     def search(self, states: Iterable[Hashable], progress: Progress) -> list[Game]:
@@ -145,9 +145,9 @@ class Searched(Term):
         return walk.values([walk.references(state) for state in states])
 
     def values(self, progress: Progress) -> Sequence[GamePlusNimber]:
-        if self._values is None:
-            self._values = list(map(GamePlusNimber, self.search(self.regions, progress)))
-        return self._values
+        if self._worths is None:
+            self._worths = list(map(GamePlusNimber, self.search(self.regions, progress)))
+        return self._worths
 
     def prepare_moves(self, progress: Progress) -> None:
         if self._options is not None:
@@ -159,7 +159,7 @@ class Searched(Term):
         }
         states = [*self.regions, *(state for listed in moves.values() for _, state in listed)]
         values = iter(self.search(states, progress))
-        self._values = [GamePlusNimber(next(values)) for _ in self.regions]
+        self._worths = [GamePlusNimber(next(values)) for _ in self.regions]
         self._options = {place: [(move, next(values)) for move, _ in listed] for place, listed in moves.items()}
 
     def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[object]:

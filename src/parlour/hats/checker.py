@@ -1,6 +1,6 @@
 """A second, simple proof of the best pair of strategies. It shares no search code with the first.
 
-The argument, with the lemmas named here, is in docs/hat-checker.md.
+The argument, with the lemmas named here, is in docs/explanation/hat-checker.md.
 """
 
 from contextlib import closing

@@ -1,5 +1,5 @@
 # mypy: disable-error-code="untyped-decorator, valid-type, no-any-return, type-arg"
-"""Kernel: the checker's depth-first search. The lemmas are those of docs/hat-checker.md.
+"""Kernel: the checker's depth-first search. The lemmas are those of docs/explanation/hat-checker.md.
 
 Rows are always 64 towers wide, so that the C compiler can vectorise the loops over x. A tower past the real ones is
 all black and never hits. C arrays have no bounds checks, so `Search` checks every size and index as it is made.

@@ -1,7 +1,9 @@
 # mypy: disable-error-code="untyped-decorator, valid-type, no-any-return, type-arg, index, attr-defined, operator"
 # cython: cdivision=True
 # distutils: extra_compile_args = -funroll-loops
-"""Kernel: the least loss of a list of pairs of towers, by branch and bound. docs/hat-proof.md has the argument.
+"""Kernel: the least loss of a list of pairs of towers, by branch and bound.
+
+docs/explanation/hat-proof.md has the argument.
 
 A mask has one bit for each tower of the player who replies. A reply's excess, at such a tower, is how many more
 misses it has than the best reply there.

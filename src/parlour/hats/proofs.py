@@ -1,4 +1,7 @@
-"""The most hits of any pair of strategies, proved by a complete search. docs/hat-proof.md has the argument."""
+"""The most hits of any pair of strategies, proved by a complete search.
+
+docs/explanation/hat-proof.md has the argument.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing

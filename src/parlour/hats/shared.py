@@ -1,4 +1,7 @@
-"""Every best strategy for two players who use the same one. The argument ends docs/hat-checker.md."""
+"""Every best strategy for two players who use the same one.
+
+The argument ends docs/explanation/hat-checker.md.
+"""
 
 from dataclasses import dataclass
 from itertools import permutations

@@ -1,4 +1,7 @@
-"""Finished results in an SQLite file. docs/sweeps.md gives the format, which later versions must go on reading."""
+"""Finished results in an SQLite file.
+
+docs/reference/sweeps.md gives the format, which later versions must go on reading.
+"""
 
 import json
 import os

@@ -1,6 +1,7 @@
 """Numbers, formulas and files, as every command reads them."""
 
 import random
+import re
 from fractions import Fraction
 
 import pytest
@@ -9,7 +10,7 @@ from parlour import InputError
 from parlour.base.text_files import read_text
 from parlour.cli.arguments import read_ranges
 from parlour.exact.formulas import ARITHMETIC, Formula
-from parlour.exact.reading import read_number
+from parlour.exact.reading import NUMERAL, read_number
 from parlour.rules.files import load_file
 from parlour.rules.reading import read_value
 
@@ -63,13 +64,13 @@ def test_numbers(text, value):
     assert read_number(text) == Fraction(value)
 
 
-@pytest.mark.parametrize("text", ["", ".", "red", "--1", "1/2%", "1,5", "1.5½", "1 2", "inf", "1/0", "1e10001"])
+@pytest.mark.parametrize("text", ["", ".", "red", "--1", "1/2%", "1,5", "1.5½", "2½1", "1 2", "inf", "1/0", "1e10001"])
 def test_what_is_no_number(text):
     with pytest.raises(InputError):
         read_number(text)
 
 
-@pytest.mark.parametrize("word", ["red", "1+2", "3\xd73", "5%3", "a25%", "1/2%", "e5", "1j", "x\u2212y"])
+@pytest.mark.parametrize("word", ["red", "1+2", "3\xd73", "5%3", "a25%", "1/2%", "1\u20442%", "e5", "1j", "x\u2212y"])
 def test_a_word_stays_a_word(word):
     assert read_value("x", word, None) == word
 
@@ -82,6 +83,11 @@ def test_guess_reads_mixed_numbers_and_refuses_a_spreadsheets_exponents(parlour)
     assert parlour.json("guess", *(f"{n}½" for n in range(1, 7)))["next"][0] == "15/2"
     for rounded in ("3.33E-01", "1.23E+15", "3.333333333e-1"):
         assert "rounded" in parlour.error("guess", 1, rounded)
+
+
+def test_a_long_number_is_read_in_linear_time():
+    assert re.match(NUMERAL, "9" * 10**6).end() == 10**6
+    assert read_number("9" * 10**6 + ".0") % 10 == 9
 
 
 def test_a_formula_does_only_what_is_listed():

@@ -1,11 +1,10 @@
 """The calculator: text in the notation, to a game or to the answer to a question."""
 
 import operator
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from fractions import Fraction
 from inspect import signature
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar, cast
 
 from gmpy2 import mpq
 
@@ -81,21 +80,22 @@ class Calculator:
 
     def evaluate(self, text: str, progress: Progress | None = None) -> Game | bool | str:
         """The value of a line. `x = ...` also keeps it."""
-        value, place = self.run(text, progress)
-        with _located(text, place):
-            return value if isinstance(value, bool | str) else self._game(value)
+        return cast(Game | bool | str, self.run(text, progress, solved=True))
 
-    def run(self, text: str, progress: Progress | None = None) -> tuple[Result, int]:
-        """The line's value as it stands, and the place of the step that gave it."""
+    def run(self, text: str, progress: Progress | None = None, solved: bool = False) -> Result:
+        """The line's value. Unless it is to be `solved`, a position stays a position and a number an `mpq`."""
         if not isinstance(text, str):
             raise InputError(f"Expected text such as '{{1|0}} + *', not a {type(text).__name__}.")
         self._progress, steps = progress, parse(text)
         stack: list[Result] = []
-        for step in steps:
-            start = len(stack) - step.taken
-            with _located(text, step.place):
+        try:
+            for step in steps:
+                start = len(stack) - step.taken
                 stack[start:] = [self._do(step, stack[start:])]
-        return stack[0], steps[-1].place
+            return self._game(stack[0]) if solved and not isinstance(stack[0], bool | str) else stack[0]
+        except ParlourError as error:
+            error.args = pointing(text, step.place, str(error)).args
+            raise
 
     def _do(self, step: Instruction, values: list[Result]) -> Result:
         match step.action:
@@ -179,21 +179,13 @@ class Calculator:
         return values if all(isinstance(value, mpq) for value in values) else list(map(self._game, values))
 
 
-@contextmanager
-def _located(text: str, place: int) -> Iterator[None]:
-    try:
-        yield
-    except ParlourError as error:
-        error.args = pointing(text, place, str(error)).args
-        raise
-
-
 def evaluate(text: str) -> Game | bool | str:
-    """A `Game` for any value, numbers included; a bool for a comparison; and a letter for `outcome(G)`."""
+    """Work out text such as `{3|1} + *`. A value or number is a `Game`, a comparison a bool, an outcome a letter."""
     return Calculator().evaluate(text)
 
 
 def read_game(text: str) -> Game:
+    """The value of text that must be a game."""
     if not isinstance(value := evaluate(text), Game):
         raise InputError(f"Expected a game, not {'text' if isinstance(value, str) else 'a comparison'}.")
     return value
@@ -201,7 +193,7 @@ def read_game(text: str) -> Game:
 
 def read_position(text: str) -> Position:
     """The position, or sum of positions, that the text names. It is not yet solved."""
-    if not isinstance(value := Calculator().run(text)[0], Position):
+    if not isinstance(value := Calculator().run(text), Position):
         raise InputError('Expected a position or a sum of positions, such as domineering("..|.#") + nim(3).')
     return value
 

@@ -248,6 +248,7 @@ def opened() -> Iterator[Store]:
 
 
 def named(name: int) -> Game:
+    """The one `Game` for a name in the store, which must be open."""
     if (game := _alive.get(name)) is None:
         game = object.__new__(Game)
         game.handle, game.memo = name, {}
@@ -256,6 +257,7 @@ def named(name: int) -> Game:
 
 
 def from_parts(number: object = 0, ups: int = 0, star: int = 0) -> Game:
+    """A dyadic number, plus so many ups, plus a nimber."""
     exact = rational(number)
     if exact.denominator & (exact.denominator - 1):
         raise InputError(f"{shortened(exact)} is not a short game: a denominator must be a power of two.")

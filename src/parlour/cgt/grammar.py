@@ -275,7 +275,7 @@ class _Reader:
         self.emit(name.start(), "call", name[0], count)
 
     def number(self, text: str, place: int) -> Rational:
-        if max(map(len, re.findall("[0-9]+", text.replace(".", "")))) > MOST_DIGITS:
+        if len(text) > MOST_DIGITS and max(map(len, re.findall("[0-9]+", text.replace(".", "")))) > MOST_DIGITS:
             raise LimitError(str(self.mistake(f"A number may have {MOST_DIGITS:,} digits at most.", place)))
         try:
             return read_number(" ".join(text.split()))

@@ -25,7 +25,7 @@ OVER = "\u2044"
 VULGAR = "\xbc-\xbe\u2150-\u215e"
 """The fractions that are one character, such as ¼, for the brackets of a regular expression."""
 _DECIMAL = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-NUMERAL = rf"[0-9]*[{VULGAR}]|(?<!/){_DECIMAL} ?%|{_DECIMAL}"
+NUMERAL = rf"[0-9]*[{VULGAR}]|(?<![/{OVER}]){_DECIMAL} ?%|{_DECIMAL}"
 """A regular expression for a number in a notation that has its own signs and division. 1/2% is left out as unclear."""
 
 _FRACTION = re.compile(rf"(?:([0-9]+) +)?([0-9]+) ?[/{OVER}] ?([0-9]+)")
@@ -38,9 +38,11 @@ def plain(text: str) -> str:
 
 def read_number(text: str) -> Rational:
     """The exact value of a whole number, a fraction, a mixed number, a decimal or a percentage. It may have a sign."""
+    if text.isascii() and text.isdigit():  # by far the commonest form
+        return mpq(mpz(text))
     signed = plain(text).strip()
     body = signed[1:] if signed.startswith(("-", "+")) else signed
-    body = re.sub(f"[{VULGAR}]", lambda found: " " + unicodedata.normalize("NFKC", found[0]), body).lstrip()
+    body = re.sub(f"[{VULGAR}]$", lambda found: " " + unicodedata.normalize("NFKC", found[0]), body).lstrip()
     if fraction := _FRACTION.fullmatch(body):
         whole, top, bottom = map(mpz, fraction.groups("0"))
         if not bottom:

@@ -179,6 +179,7 @@ def composed(shape: Shape, *words: str | Strategy) -> Strategy:
 
 
 def strategy(thing: object) -> Strategy:
+    """The thing itself, if it is a strategy."""
     if not isinstance(thing, Strategy):
         raise InputError(f"Expected a strategy, not {brief(thing)}.")
     return thing
@@ -252,6 +253,7 @@ def _read_list(text: str, place: int, body: str) -> tuple[int, ...]:
 
 
 def table_text(choices: tuple[int, ...]) -> str:
+    """A table as the calculator reads it."""
     if choices == (-1,) or 0 <= min(choices) <= max(choices) <= 9:
         return f"[{''.join(map(str, choices))}]"
     return str(choices).replace(" ", "")

@@ -10,9 +10,8 @@ another pattern, x(Q) / chance(Q) joins the sum, and so follows from the rest.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache, reduce
+from functools import cache
 from itertools import pairwise
-from operator import mul
 from typing import NamedTuple
 
 from parlour.base.progress import Progress
@@ -83,7 +82,13 @@ class Overlaps:
 def rarities(chances: Mapping[str, Chance]) -> Callable[[str], Chance]:
     """The function that gives one over the chance of drawing some symbols in a row."""
     waits = {face: chance**-1 for face, chance in chances.items() if chance}
-    return cache(lambda run: reduce(mul, [waits[face] ** run.count(face) for face in set(run)]))
+
+    @cache
+    def rarity(run: str) -> Chance:
+        half = len(run) // 2  # runs share their halves, and long numbers multiply best in equal sizes
+        return rarity(run[:half]) * rarity(run[half:]) if half else waits[run]
+
+    return rarity
 
 
 def overlap_number(

@@ -57,7 +57,10 @@ class Candidates:
 
     def _overlap(self, text: str, pattern: str) -> Chance:
         """The patterns are short and each pair meets once, so an automaton would not pay."""
-        lengths = [size for size in range(self.length, 0, -1) if text.endswith(pattern[:size])]
+        lengths, start = [], -1
+        while (start := text.find(pattern[0], start + 1)) >= 0:
+            if pattern.startswith(text[start:]):
+                lengths.append(self.length - start)
         return overlap_number(pattern, lengths, self._rarity)
 
     def likely_replies(self, pattern: str) -> list[str]:

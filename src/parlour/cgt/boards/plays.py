@@ -32,6 +32,7 @@ class Turn:
 
 
 def start(player: Player, components: tuple[Game, ...], side: int) -> State:
+    """The state of a board before its first move."""
     return State(tuple(sorted(player.layout.numbers[game] for game in components if game.number is None)), side)
 
 

@@ -14,7 +14,8 @@ from parlour.base.display import Displayed
 from parlour.base.errors import RulesError
 from parlour.base.progress import Progress, silent
 from parlour.base.status import Status
-from parlour.cgt.boards.components import SIDES, read_components, read_side
+from parlour.cgt.boards import plays
+from parlour.cgt.boards.components import SIDES, read_side
 from parlour.cgt.boards.layouts import Layout, Player
 from parlour.cgt.boards.rules import Rule, RuleLike, as_rule
 from parlour.cgt.games import Game, followers, release
@@ -119,34 +120,23 @@ def _pool_trials(rule: Rule, dice: Random, sides: tuple[int, ...], pool: list[Ga
             yield _Failure(tuple(layout.games[number] for number in board), side) if fails else None
 
 
-def _scores(rule: Rule | None, side: int, board: Components) -> tuple[Fraction, Fraction]:
-    layout = Layout(board)
-    worst, best = Player(layout, rule, len(board)).score(sorted(layout.numbers[game] for game in board), side)
-    return Fraction(worst, layout.unit), Fraction(best, layout.unit)
-
-
-def _mean_and_temperature(board: Components) -> tuple[Fraction, Fraction]:
-    return sum((game.mean for game in board), Fraction()), max(game.temperature for game in board)
-
-
 def _breaks(rule: Rule, side: int, board: Components) -> bool:
-    mean, temperature = _mean_and_temperature(board)
+    layout = Layout(board)
     try:
-        return _scores(rule, side, board)[1] < mean - temperature
+        _, best = Player(layout, rule, len(board)).score(sorted(layout.numbers[game] for game in board), side)
     except RulesError:  # a rule such as 1/t has no value on some simpler components
         return False
+    return Fraction(best, layout.unit) < sum(game.mean for game in board) - max(game.temperature for game in board)
 
 
 def _confirmed(rule: Rule, seed: int, searched: int, board: Components, side: int) -> Refutation:
     """Solve the board afresh, from the text that the user is given."""
     text = " + ".join(map(_in_braces, board))
-    board = read_components(text)[0]
-    mean, temperature = _mean_and_temperature(board)
-    worst, best = _scores(rule, side, board)
-    if best >= (bound := mean - temperature):
+    solved = plays.board(text, rule, SIDES[side])
+    if solved.best is None or solved.best >= solved.bound:
         raise RulesError(f"The rule {rule.name} played one board in two ways. It must not depend on chance or history.")
-    perfect = _scores(None, side, board)[0]
-    return Refutation(rule.name, seed, searched, text, SIDES[side], worst, best, perfect, mean, temperature, bound)
+    figures = solved.worst, solved.best, solved.perfect, solved.mean, max(solved.temperatures), solved.bound
+    return Refutation(rule.name, seed, searched, text, solved.first, *figures)
 
 
 def _in_braces(game: Game) -> str:

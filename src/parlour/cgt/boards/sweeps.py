@@ -65,7 +65,7 @@ class HeadToHead:
 
 @dataclass(frozen=True)
 class Sweep(Record):
-    """Its own figures are those of the first rule, over all the sizes."""
+    """Rules against perfect play on many boards. Its own figures are those of the first rule, over all the sizes."""
 
     pool: Pool = field(repr=False)
     first: str = field(repr=False)

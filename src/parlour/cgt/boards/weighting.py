@@ -55,7 +55,10 @@ class WeightRange:
 
 @dataclass(frozen=True, repr=False)
 class Weights(Displayed):
-    """`pieces` are in order of w. `best` is the best interval, equal neighbours merged, and holds `recommended`."""
+    """A rule's record at every weight w.
+
+    `pieces` are in order of w. `best` is the best interval, equal neighbours merged, and holds `recommended`.
+    """
 
     rule: str
     size: int

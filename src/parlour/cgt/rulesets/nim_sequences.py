@@ -70,7 +70,7 @@ class NimSequence(Displayed):
 def nim_sequence(
     game: str | int | Iterable[int], *, limit: int | None = None, progress: Progress | None = None
 ) -> NimSequence:
-    """For an octal code such as "0.77", or a subtraction set. It stops at a proved period, or at heap `limit`."""
+    """The nim values for an octal code such as "0.77" or a subtraction set, up to a proved period or heap `limit`."""
     is_code = isinstance(game, float) or (isinstance(game, str) and game.count(".") == 1)
     rules = read_code(game) if is_code else read_set(game)
     return sequence_of(rules, heap_limit(rules, limit), progress)

@@ -188,6 +188,7 @@ def clipped(text: str, width: int = 70) -> str:
 
 
 def described(thing: object) -> str:
+    """A short `repr` of anything, even if its own fails."""
     try:
         return clipped(repr(thing))
     except Exception:  # too many digits, too deep, or a user's own __repr__

@@ -29,10 +29,9 @@ plugins:
           paths: [src]
           options:
             allow_inspection: false # read a kernel's source, not its compiled module
-            filters: ["!^_", "^__call__$", "^__getitem__$"]
+            filters: ["!^_", "!^(handle|memo|shape|diagram|halved)$", "^__call__$", "^__getitem__$"]
             heading_level: 3
             members_order: source
-            inherited_members: true
             separate_signature: true
             line_length: 80
             show_bases: false

@@ -21,7 +21,10 @@ from parlour.rules.positions import Position
 
 @dataclass(frozen=True, repr=False)
 class Verdict(Displayed):
-    """It is true if the certificate is valid. Only then has it a `position`, a `value`, a `status` and `states`."""
+    """The result of checking a certificate. It counts as true if the certificate is `valid`.
+
+    Only a valid one has the starting `position`, its `value`, a `status`, and the number of `states` checked.
+    """
 
     valid: bool
     position: Position | None = None
@@ -49,7 +52,7 @@ def verify(
     arguments: Mapping[str, object] | None = None,
     progress: Progress | None = None,
 ) -> Verdict:
-    """Check a file from `parlour solve --certificate` by running the rules.
+    """Check a certificate, as written by `certify` or `parlour solve --certificate`, by running the rules.
 
     Given a game, the start comes from the file, and must agree with any `arguments`. Given a position, the file must
     be about that one. A file that is no certificate, or is of a newer version, raises `InputError`.

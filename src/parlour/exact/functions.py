@@ -260,7 +260,10 @@ class RationalFunction(Displayed):
 
 
 def symbol(name: str = "p") -> RationalFunction:
-    """The variable itself, from which arithmetic builds any rational function."""
+    """Make a variable to pass in place of a number, as in `tennis(p=symbol("p"))`.
+
+    The value of the game is then a function of it. Arithmetic on a symbol gives other rational functions.
+    """
     return RationalFunction((0, 1), variable=name)
 
 

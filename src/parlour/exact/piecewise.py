@@ -18,7 +18,10 @@ Part = tuple[Point, Point, RationalFunction]
 
 @dataclass(frozen=True, repr=False)
 class Piecewise(Displayed):
-    """`parts` gives open intervals in order, each with its function. `points` gives the values where they meet."""
+    """A value with a different formula on each of several intervals. Call it at a number.
+
+    `parts` gives the open intervals in order, each with its function. `points` gives the values where they meet.
+    """
 
     parts: tuple[Part, ...]
     points: tuple[tuple[Fraction, Fraction], ...]

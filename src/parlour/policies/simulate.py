@@ -42,6 +42,7 @@ class Simulation(Displayed):
     """What came of playing many games. With a payoff for each player, `mean`, `interval` and `method` are tuples."""
 
     position: Position
+    """The start."""
     mean: Value
     """The exact mean of player 0's payoffs."""
     interval: Any
@@ -51,7 +52,9 @@ class Simulation(Displayed):
     method: str | tuple[str, ...]
     """How the interval was found."""
     games: int
+    """How many games were played."""
     seed: int
+    """The seed with which the same games can be played again."""
     players: tuple[tuple[int, str | None], ...]
     """Each player who moved, with the name of their rule, or None for perfect play."""
     endless: int
@@ -73,7 +76,7 @@ def simulate(
     max_states: int = MAX_STATES,
     progress: Progress | None = None,
 ) -> Simulation:
-    """Play so many games, and estimate the mean payoff.
+    """Play many games from a seed, and estimate the mean payoff.
 
     `rules` is player 0's rule, or one for each player in turn, where None is perfect play. The other players follow
     `everyone`, or else play perfectly. The game is solved only if a perfect player has to move.

@@ -38,7 +38,9 @@ class Conformance(Displayed):
     """A passed check. It is `exact` if it covered every position, and `conjectured` if it stopped at the sample."""
 
     position: Position
+    """The start."""
     positions: int
+    """How many positions were checked."""
     status: Status
 
     def __repr__(self) -> str:
@@ -48,7 +50,10 @@ class Conformance(Displayed):
 def check(
     position: Position | Game, *, sample: int = SAMPLE, max_states: int = MAX_STATES, progress: Progress | None = None
 ) -> Conformance:
-    """Check the rules on the first `sample` real positions, and raise `RulesError` at the first fault."""
+    """Check that the rules are repeatable, and that their `key` merges only positions of equal value.
+
+    It looks at the first `sample` real positions, and raises `RulesError` at the first fault.
+    """
     start, report = settled(position), progress or silent
     positions, reordered, complete = _repeatable(start, max(sample, 1), path_limit(max_states), report)
     graph = explore(start, max_states, report)

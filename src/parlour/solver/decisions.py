@@ -21,10 +21,13 @@ class Decision(Displayed):
     """One `choose`. `player` and `values` are as seen from where the question started, however seats have changed."""
 
     position: Position
+    """The call in which the decision is made."""
     so_far: tuple[Any, ...]
     """The outcomes and moves already made within this call."""
     player: int
+    """Who chooses."""
     moves: tuple[Any, ...]
+    """The legal moves, as the rules list them."""
     values: tuple[Value, ...]
     """What the game is worth after each move."""
     best: tuple[Any, ...]
@@ -39,7 +42,9 @@ class Line(Displayed):
     """Best play from the start, and why the list stops."""
 
     decisions: tuple[Decision, ...]
+    """The decisions in order. At each, the first of `best` is played."""
     ending: Literal["end", "chance", "repeats", "limit"]
+    """Whether play ended, met chance, came back to a position, or reached the limit that was asked for."""
 
     def __repr__(self) -> str:
         moves = [decision.best[0] for decision in self.decisions]

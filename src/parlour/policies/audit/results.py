@@ -95,9 +95,13 @@ class HiddenAudit(Audit):
 
 @dataclass(frozen=True, repr=False)
 class HiddenMistake(Mistake):
-    """`position` and `so_far` are one of the histories that the player cannot tell apart."""
+    """A mistake in a game with `sees`.
+
+    `position` and `so_far` give one of the histories that the player cannot tell apart.
+    """
 
     sees: Any = None
+    """What the player saw."""
 
 
 @dataclass(frozen=True, repr=False)

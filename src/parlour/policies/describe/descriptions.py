@@ -37,6 +37,7 @@ class Description(Displayed):
     __name__ = "described_strategy"
 
     position: Position
+    """The start."""
     covers: Literal["all", "reached"] | None
     """Whether it is right at all positions, or at those that a player who follows it can meet. None if none fits."""
     decisions: int
@@ -49,10 +50,12 @@ class Description(Displayed):
 
     @property
     def found(self) -> bool:
+        """Whether a short description fits."""
         return self.covers is not None
 
     @property
     def lines(self) -> tuple[str, ...]:
+        """The description in words, with any exceptions first."""
         if not (self.found and self._clauses):
             return ("any move is best" if self._cases else "nobody has a choice",) * self.found
         *lines, last = map(str, self._clauses)

@@ -27,7 +27,9 @@ class Opening:
     """A `together` or a `choose` that can come first."""
 
     position: Position
+    """The call in which the decision is made."""
     so_far: tuple[Any, ...]
+    """The outcomes and moves already made within this call."""
     mixtures: dict[int, Mixture]
     """For each real player who moves there, the chance of each move."""
 

@@ -35,9 +35,13 @@ class Opening:
     """A decision that can come first, with the moves that are best there throughout a piece."""
 
     position: Position
+    """The call in which the decision is made."""
     so_far: tuple[Any, ...]
+    """The outcomes and moves already made within this call."""
     player: int
+    """Who chooses."""
     best: tuple[Any, ...]
+    """The best moves."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,7 +49,9 @@ class Piece(Displayed):
     """An open interval of the symbol, on which best play from the start and its value stay the same."""
 
     low: Point
+    """The lower end, which is not part of the piece."""
     high: Point
+    """The upper end, which is not part of the piece."""
     value: RationalFunction | tuple[RationalFunction, ...]
     """A `RationalFunction`, or a tuple with one for each player."""
     _samples: tuple[Fraction, ...]

@@ -9,7 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from parlour.base.errors import InputError, LimitError
-from parlour.penney.race_results import Exact, Race, RaceEdge, RaceNode, RaceTree
+from parlour.penney.patterns import Exact
+from parlour.penney.race_results import Race, RaceEdge, RaceNode, RaceTree
 from parlour.penney.races import race
 from parlour.penney.tables import RaceTable
 from parlour.rules.brief import brief

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from parlour import _compat  # noqa: F401
 from parlour.base.build import VERSION
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError, ParlourError, RulesError, UnsolvedError
+from parlour.base.results import Displayed
 from parlour.exact.functions import symbol
 from parlour.rules import Payoff, Position, chance, choose, game, together
 from parlour.solver import Cursor, Solution, certify, check, solve

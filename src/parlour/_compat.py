@@ -19,6 +19,8 @@ MOVED = {
     "audits.reviews": "policies.play",
     "audits.simulations": "policies.simulate",
     "audits.wording": "policies.describe.clauses",
+    "base.display": "base.results",
+    "base.status": "base.results",
     "base.workers": "parallel.workers",
     "cgt.boards.lines": "cgt.boards.plays",
     "cgt.positions": "cgt",

@@ -29,7 +29,7 @@ from parlour import (
     together,
     verify,
 )
-from parlour.base.display import LONGEST_REPR
+from parlour.base.results import LONGEST_REPR
 from parlour.show.notebook import MOST_LINES
 
 TOUR = Path(__file__).parents[2] / "examples" / "tour.ipynb"

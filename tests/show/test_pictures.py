@@ -9,7 +9,7 @@ import matplotlib
 import pytest
 
 from parlour import InputError, choose, draw, game, guess, solve, sweep
-from parlour.base.status import Status
+from parlour.base.results import Status
 from parlour.catalog import giving_cards, number_line, pig, red_black
 from parlour.show.pictures.graphs import Edge, Node, draw_graph
 from parlour.sweeps import Row, Sweep

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 from flask import Flask, render_template_string
 
 from parlour import InputError, draw, guess
-from parlour.base.display import Displayed
 from parlour.base.progress import silent
+from parlour.base.results import Displayed
 from parlour.cli.options import full_option, reported
 from parlour.show import terminal
 from parlour.show.report import Facts, Figure, Note, Report, Table, advised, as_json, figure, report

@@ -1,7 +1,8 @@
-"""The errors that Parlour raises on purpose."""
+"""The errors that Parlour raises on purpose, and the refusals that every layer words alike."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from numbers import Integral
 
 
 class ParlourError(Exception):
@@ -51,3 +52,10 @@ def within(place: str) -> Iterator[None]:
         yield
     except ParlourError as error:
         raise InputError(f"In {place}: {error}") from None
+
+
+def whole(number: object, name: str, least: int = 0) -> int:
+    """The number as an `int`. `name` starts the sentence that refuses it."""
+    if isinstance(number, bool) or not isinstance(number, Integral) or int(number) < least:
+        raise InputError(f"{name} must be a whole number, {least:,} or more.")
+    return int(number)

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError, RulesError, suggest
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.certificates.files import Certificate, RejectedError, read_certificate
 from parlour.certificates.proof import check_endings, check_values, shown
 from parlour.certificates.transcripts import position_name

@@ -9,9 +9,8 @@ from weakref import WeakValueDictionary
 
 from gmpy2 import mpq
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.cgt.dyadics import number_options
 from parlour.cgt.store import TOO_DEEP, Store
 from parlour.exact.digits import shortened

@@ -8,9 +8,8 @@ from functools import cached_property, reduce
 from operator import itemgetter
 from typing import TypeAlias
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.cgt.games import Game, GameLike, Operand, Parts, as_game, from_leaves
 from parlour.exact.digits import shortened
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction, is_number, rational

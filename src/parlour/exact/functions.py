@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, NoReturn, TypeAlias, overload
 
 from gmpy2 import mpq
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError
+from parlour.base.results import Displayed
 from parlour.exact.digits import in_full, shortened
 from parlour.exact.numbers import Exact, fraction, is_number, rational
 

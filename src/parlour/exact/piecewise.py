@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from operator import itemgetter
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError
+from parlour.base.results import Displayed
 from parlour.exact.algebraic import Algebraic, Point
 from parlour.exact.digits import in_full, shortened
 from parlour.exact.functions import RationalFunction

@@ -11,10 +11,9 @@ from functools import cache
 from itertools import combinations, islice, product
 from numbers import Integral
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 
 MAX_DIMENSION = 3
 _BATCH = 4096

@@ -7,8 +7,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
 
-from parlour.base.arguments import whole
-from parlour.base.errors import InputError, LimitError
+from parlour.base.errors import InputError, LimitError, whole
 from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import fraction
 from parlour.hats.rates import FAIR, chance_of_white

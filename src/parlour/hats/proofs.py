@@ -11,11 +11,9 @@ from functools import cache
 from itertools import accumulate, count, permutations
 from typing import NamedTuple
 
-from parlour.base.arguments import whole
-from parlour.base.display import Displayed
-from parlour.base.errors import InputError, LimitError, UnsolvedError
+from parlour.base.errors import InputError, LimitError, UnsolvedError, whole
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.hats import checker
 from parlour.hats.dolls import Doll
 from parlour.hats.searches import search

@@ -9,11 +9,9 @@ from math import comb
 from numbers import Integral
 from random import Random
 
-from parlour.base.arguments import whole
-from parlour.base.display import Displayed
-from parlour.base.errors import InputError, LimitError
+from parlour.base.errors import InputError, LimitError, whole
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.exact.numbers import Rational, fraction
 from parlour.hats.rates import FAIR, chance_of_white
 from parlour.hats.search_kernel import Climber, PairClimber, TeamClimber

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import NamedTuple
 
-from parlour.base.display import Displayed
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.hats.checker import Table, check_height, moved, tables, tail_ceilings
 from parlour.hats.strategies import Strategy
 

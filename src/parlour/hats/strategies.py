@@ -10,10 +10,9 @@ from typing import Any, NoReturn, TypeAlias, overload
 
 from gmpy2 import mpq, mpz
 
-from parlour.base.arguments import whole
-from parlour.base.display import Displayed
-from parlour.base.errors import InputError, LimitError, pointing
+from parlour.base.errors import InputError, LimitError, pointing, whole
 from parlour.base.progress import Progress, silent
+from parlour.base.results import Displayed
 from parlour.exact.functions import RationalFunction, polynomial
 from parlour.exact.numbers import fraction
 from parlour.exact.reading import plain

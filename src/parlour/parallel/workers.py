@@ -7,8 +7,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, ThreadPoolExecutor, wa
 from itertools import islice
 from typing import Protocol, TypeVar
 
-from parlour.base.arguments import whole
-from parlour.base.errors import LimitError
+from parlour.base.errors import LimitError, whole
 from parlour.base.progress import abandon_when
 
 Task = TypeVar("Task")

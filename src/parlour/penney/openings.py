@@ -8,11 +8,9 @@ from itertools import product
 
 from gmpy2 import mpq
 
-from parlour.base.arguments import whole
-from parlour.base.display import Displayed
-from parlour.base.errors import LimitError
+from parlour.base.errors import LimitError, whole
 from parlour.base.progress import Progress
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.exact.digits import shortened
 from parlour.exact.numbers import ZERO, Rational, fraction
 from parlour.parallel.workers import Threads

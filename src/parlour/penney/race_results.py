@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from parlour.base.display import Displayed
 from parlour.base.errors import LimitError
 from parlour.base.progress import Progress
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.exact.digits import shortened
 from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import ZERO

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate
 
-from parlour.base.arguments import whole
-from parlour.base.errors import InputError, LimitError, suggest
+from parlour.base.errors import InputError, LimitError, suggest, whole
 from parlour.base.progress import Progress, silent
 from parlour.exact.functions import RationalFunction
 from parlour.penney.chains import Chain, chain_ending, explore, plain_chain

@@ -7,10 +7,9 @@ from functools import cache
 from itertools import product
 from typing import TypeVar, cast
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Monitor, Progress
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.exact.digits import shortened
 from parlour.exact.numbers import ZERO, Rational, fraction
 from parlour.penney.overlaps import overlap_number, rarities

@@ -9,11 +9,9 @@ from typing import Any, cast
 
 from gmpy2 import mpq, mpz, unpack
 
-from parlour.base.arguments import whole
-from parlour.base.display import Displayed
-from parlour.base.errors import InputError, LimitError
+from parlour.base.errors import InputError, LimitError, whole
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import fraction, rational
 from parlour.penney.patterns import (

@@ -9,11 +9,9 @@ from types import MappingProxyType
 
 from gmpy2 import mpq
 
-from parlour.base.arguments import whole
-from parlour.base.display import Displayed
-from parlour.base.errors import LimitError
+from parlour.base.errors import LimitError, whole
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.exact.graphs import loops, shortest_cycle
 from parlour.exact.numbers import Rational, fraction
 from parlour.exact.programs import is_only_optimum, solve_matrix

@@ -11,11 +11,9 @@ from typing import NamedTuple
 
 from gmpy2 import comb, mpq, mpz, unpack
 
-from parlour.base.arguments import whole
-from parlour.base.display import Displayed
-from parlour.base.errors import InputError, LimitError
+from parlour.base.errors import InputError, LimitError, whole
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.penney.patterns import LARGEST_ALPHABET, Odds, automaton, quoted, read_patterns
 from parlour.rules.brief import brief
 

@@ -10,11 +10,9 @@ from typing import Any, NamedTuple, cast
 import gmpy2
 from gmpy2 import mpq
 
-from parlour.base.arguments import whole
-from parlour.base.display import Displayed
-from parlour.base.errors import InputError, LimitError, UnsolvedError
+from parlour.base.errors import InputError, LimitError, UnsolvedError, whole
 from parlour.base.progress import Monitor, Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction, rational
 from parlour.exact.values import Payoffs, Utility, Value, share
 from parlour.policies.perfect import PerfectPlay

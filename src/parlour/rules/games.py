@@ -6,8 +6,8 @@ from fractions import Fraction
 from functools import partial, update_wrapper
 from typing import TYPE_CHECKING, Generic, overload
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError, ParlourError, RulesError, suggest
+from parlour.base.results import Displayed
 from parlour.exact.functions import RationalFunction
 from parlour.exact.values import Utility
 from parlour.rules.brief import brief

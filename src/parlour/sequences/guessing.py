@@ -7,11 +7,9 @@ from itertools import islice, pairwise, takewhile
 from numbers import Integral
 from typing import SupportsFloat
 
-from parlour.base.arguments import whole
-from parlour.base.display import Displayed
-from parlour.base.errors import InputError, LimitError, UnsolvedError
+from parlour.base.errors import InputError, LimitError, UnsolvedError, whole
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.exact.numbers import ZERO, Rational, fraction, is_number, rational
 from parlour.sequences.growth import Growth, estimate_growth
 from parlour.sequences.laws import Law

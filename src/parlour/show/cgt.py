@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from parlour.base.status import Status
+from parlour.base.results import Status
 from parlour.cgt.games import Game
 from parlour.cgt.rulesets.nim_sequences import NimSequence
 from parlour.cgt.rulesets.sums import Move, Position

@@ -2,7 +2,7 @@
 
 import inspect
 
-from parlour.base.status import Status
+from parlour.base.results import Status
 from parlour.certificates import Verdict
 from parlour.rules import Game
 from parlour.rules.brief import brief

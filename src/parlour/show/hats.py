@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from parlour.base.errors import InputError, LimitError
-from parlour.base.status import Status
+from parlour.base.results import Status
 from parlour.exact.functions import RationalFunction
 from parlour.hats.bounds import Bound
 from parlour.hats.proofs import Proof

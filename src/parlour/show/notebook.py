@@ -4,8 +4,8 @@ from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
 
-from parlour.base.display import clipped
 from parlour.base.errors import LimitError
+from parlour.base.results import clipped
 from parlour.show.report import Facts, Figure, Note, Part, Table, report
 
 MOST_LINES = 60

@@ -5,10 +5,9 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from itertools import islice
 
-from parlour.base.display import Displayed
 from parlour.base.errors import RulesError, UnsolvedError
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.exact.digits import decimal
 from parlour.exact.markov import Numbering
 from parlour.exact.values import Infinite, Interval, finite, shares

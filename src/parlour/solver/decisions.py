@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError
+from parlour.base.results import Displayed
 from parlour.exact.values import Value
 from parlour.rules.brief import brief
 from parlour.rules.positions import Position

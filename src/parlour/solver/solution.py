@@ -8,10 +8,9 @@ from functools import cached_property
 from math import ceil, floor, isfinite
 from typing import TYPE_CHECKING, Any, ClassVar, overload
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError, UnsolvedError
 from parlour.base.progress import Progress
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.exact.algebraic import Point
 from parlour.exact.digits import decimal
 from parlour.exact.numbers import fraction, is_number, rational

@@ -4,7 +4,7 @@ import os
 from fractions import Fraction
 
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Status
 from parlour.exact.values import public
 from parlour.rules.exploration import explore
 from parlour.rules.games import Game, settled

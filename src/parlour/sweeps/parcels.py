@@ -18,7 +18,7 @@ from gmpy2 import mpq
 
 from parlour.base.errors import InputError, ParlourError
 from parlour.base.progress import allow_interrupt
-from parlour.base.status import Status
+from parlour.base.results import Status
 from parlour.exact.digits import in_full
 from parlour.exact.numbers import fraction, is_number
 from parlour.rules import Game

@@ -6,10 +6,9 @@ from fractions import Fraction
 from itertools import groupby, pairwise
 from typing import Any, Literal
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Progress
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.exact.values import Value, shares
 from parlour.rules.brief import brief
 from parlour.sequences import Guess, guess

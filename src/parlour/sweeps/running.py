@@ -5,8 +5,7 @@ from contextlib import ExitStack, closing, suppress
 from functools import partial
 from typing import Any
 
-from parlour.base.arguments import whole
-from parlour.base.errors import InputError
+from parlour.base.errors import InputError, whole
 from parlour.base.progress import Progress, silent
 from parlour.parallel.clusters import Cluster
 from parlour.parallel.processes import Processes

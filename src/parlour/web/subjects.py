@@ -8,7 +8,7 @@ from flask import Blueprint, Response, request
 from parlour import cgt, hats, penney
 from parlour.base.errors import InputError, LimitError, within
 from parlour.base.progress import Progress
-from parlour.base.status import Status
+from parlour.base.results import Status
 from parlour.cgt.calculator import Calculator as GameCalculator
 from parlour.exact.reading import read_whole
 from parlour.hats.calculator import Calculator as HatCalculator

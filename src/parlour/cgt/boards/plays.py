@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from parlour.base.display import Displayed
 from parlour.base.progress import Progress
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.cgt.boards.components import SIDES, read_components, read_side
 from parlour.cgt.boards.layouts import Layout, Player, State
 from parlour.cgt.boards.rules import RuleLike, answer, as_rule

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import TypeAlias
 
-from parlour.base.arguments import whole
-from parlour.base.errors import InputError, LimitError, ParlourError
+from parlour.base.errors import InputError, LimitError, ParlourError, whole
 from parlour.base.text_files import read_text
 from parlour.cgt.boards.components import read_component
 from parlour.cgt.games import Game, GameLike, as_game

@@ -9,11 +9,9 @@ from math import floor, lcm, trunc
 from random import Random
 from typing import NamedTuple
 
-from parlour.base.arguments import whole
-from parlour.base.display import Displayed
-from parlour.base.errors import RulesError
+from parlour.base.errors import RulesError, whole
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.cgt.boards import plays
 from parlour.cgt.boards.components import SIDES, read_side
 from parlour.cgt.boards.layouts import Layout, Player

@@ -6,11 +6,9 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations, islice
 
-from parlour.base.arguments import whole
-from parlour.base.display import Displayed
-from parlour.base.errors import InputError, LimitError
+from parlour.base.errors import InputError, LimitError, whole
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.cgt.boards.components import SIDES, read_side
 from parlour.cgt.boards.layouts import MOST_COMPONENTS, Layout
 from parlour.cgt.boards.pools import Pool, PoolLike, as_pool

@@ -8,11 +8,9 @@ from math import ceil, inf
 from operator import attrgetter
 from typing import NamedTuple
 
-from parlour.base.arguments import whole
-from parlour.base.display import Displayed
-from parlour.base.errors import InputError, LimitError, RulesError
+from parlour.base.errors import InputError, LimitError, RulesError, whole
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.cgt.boards.components import SIDES, read_side
 from parlour.cgt.boards.crossings import Segment, crossings, segments
 from parlour.cgt.boards.layouts import MOST_COMPONENTS, Layout, Player

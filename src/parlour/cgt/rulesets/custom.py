@@ -5,8 +5,7 @@ from itertools import islice
 from traceback import extract_tb
 from typing import Any
 
-from parlour.base.arguments import whole
-from parlour.base.errors import InputError, LimitError, RulesError
+from parlour.base.errors import InputError, LimitError, RulesError, whole
 from parlour.cgt.rulesets.engine import MOST_POSITIONS, BaseRuleset, Piece, position
 from parlour.cgt.rulesets.sums import Position, described
 

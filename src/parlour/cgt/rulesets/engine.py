@@ -5,8 +5,7 @@ from array import array
 from collections.abc import Generator, Hashable, Iterable, Sequence
 from typing import Any
 
-from parlour.base.arguments import whole
-from parlour.base.errors import LimitError, RulesError
+from parlour.base.errors import LimitError, RulesError, whole
 from parlour.base.progress import Monitor, Progress
 from parlour.cgt.games import Game, named, opened
 from parlour.cgt.rulesets.sums import LEFT, RIGHT, GamePlusNimber, Position, Term, clipped, described

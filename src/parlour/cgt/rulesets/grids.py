@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
-from parlour.base.arguments import whole
-from parlour.base.errors import InputError, LimitError, pointing
+from parlour.base.errors import InputError, LimitError, pointing, whole
 from parlour.cgt.rulesets.engine import BaseRuleset, Piece, position
 from parlour.cgt.rulesets.sums import Position
 

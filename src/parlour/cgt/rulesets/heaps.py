@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from parlour.base.arguments import whole
-from parlour.base.errors import LimitError
+from parlour.base.errors import LimitError, whole
 from parlour.base.progress import Progress
 from parlour.cgt.games import Game
 from parlour.cgt.rulesets.nim_sequences import (

@@ -5,12 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
 
-from parlour.base.arguments import whole
-from parlour.base.display import Displayed
-from parlour.base.errors import InputError, LimitError
+from parlour.base.errors import InputError, LimitError, whole
 from parlour.base.memory import require_room
 from parlour.base.progress import Monitor, Progress
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 
 MOST_HEAPS = 1_000_000
 MOST_SPLIT_HEAPS = 50_000

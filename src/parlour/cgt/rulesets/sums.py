@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from parlour.base.errors import InputError
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Status
 from parlour.cgt.games import Game, Operand, as_game, from_parts
 from parlour.exact.numbers import is_number
 

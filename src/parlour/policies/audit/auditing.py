@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
 
-from parlour.base.arguments import whole
-from parlour.base.errors import InputError, ParlourError, UnsolvedError
+from parlour.base.errors import InputError, ParlourError, UnsolvedError, whole
 from parlour.base.progress import Progress, silent
 from parlour.policies.audit.hidden import audit_hidden
 from parlour.policies.audit.restriction import Seating

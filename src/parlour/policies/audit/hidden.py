@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from parlour.base.errors import LimitError, UnsolvedError
 from parlour.base.progress import Progress
-from parlour.base.status import Status
+from parlour.base.results import Status
 from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.exact.values import public_number
 from parlour.policies.audit.restriction import Seating

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from parlour.base.display import Displayed
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.exact.values import Number
 from parlour.rules.brief import brief
 from parlour.rules.positions import Position

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from parlour.base.errors import UnsolvedError
 from parlour.base.progress import silent
-from parlour.base.status import Status
+from parlour.base.results import Status
 from parlour.exact.numbers import ONE, Rational, fraction
 from parlour.exact.values import Number, Value, public_number
 from parlour.policies.audit.restriction import Restricted, Seating, restrict

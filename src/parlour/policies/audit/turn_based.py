@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from parlour.base.errors import UnsolvedError
-from parlour.base.status import Status
+from parlour.base.results import Status
 from parlour.exact.numbers import Rational, fraction
 from parlour.exact.values import Number, public_number
 from parlour.policies.audit.endless import value_under_rules

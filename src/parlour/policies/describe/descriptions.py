@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Literal
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError, ParlourError, UnsolvedError
 from parlour.base.progress import Monitor, Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.policies.audit.auditing import audit_any_size
 from parlour.policies.describe.cases import Case, Cases
 from parlour.policies.describe.clauses import Clause, Equal

@@ -6,10 +6,9 @@ from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
 
-from parlour.base.arguments import whole
-from parlour.base.errors import InputError
+from parlour.base.errors import InputError, whole
 from parlour.base.progress import Progress, silent
-from parlour.base.status import Status
+from parlour.base.results import Status
 from parlour.exact.values import Number, Value, public, share
 from parlour.policies.perfect import PerfectPlay
 from parlour.policies.play.replay import Asked, Ending, Event, Opponents, Replay, Turn

@@ -7,8 +7,7 @@ from heapq import heappop, heappush
 from itertools import count
 from typing import NamedTuple
 
-from parlour.base.arguments import whole
-from parlour.base.errors import InputError, LimitError
+from parlour.base.errors import InputError, LimitError, whole
 from parlour.base.progress import Progress, silent
 from parlour.rules.recorder import CHANCE, LINK, TOGETHER
 from parlour.show.pictures import Picture, drawers

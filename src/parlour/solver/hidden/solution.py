@@ -9,7 +9,7 @@ from typing import Any
 
 from parlour.base.errors import InputError
 from parlour.base.progress import Progress
-from parlour.base.status import Status
+from parlour.base.results import Status
 from parlour.exact.numbers import Rational, fraction
 from parlour.exact.values import Number, Value, public
 from parlour.rules.brief import brief

@@ -7,10 +7,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from parlour.base.display import Displayed
 from parlour.base.errors import InputError, UnsolvedError
 from parlour.base.progress import Progress
-from parlour.base.status import Status
+from parlour.base.results import Displayed, Status
 from parlour.exact.algebraic import Point
 from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import fraction

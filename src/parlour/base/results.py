@@ -1,9 +1,21 @@
-"""What every result has: a short `repr`, and a rich display in a notebook."""
+"""What every result has: a status, a short `repr`, and a rich display in a notebook."""
 
 from collections.abc import Callable
+from enum import StrEnum
 from functools import wraps
 
 LONGEST_REPR = 300
+
+
+class Status(StrEnum):
+    """Proved, a proved interval, or only guessed. Each equals its own name in lower case."""
+
+    EXACT = "exact"
+    BOUNDED = "bounded"
+    CONJECTURED = "conjectured"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
 
 
 class Displayed:

@@ -190,3 +190,15 @@ def test_a_refusal_leaves_the_old_file(limit, path, monkeypatch):
     with pytest.raises(LimitError):
         certified(catalog.pig(goal=6), path)
     assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
+
+
+def test_a_long_value_at_the_start_alone_is_not_taken_for_a_large_file(path, monkeypatch):
+    @game
+    def climb(n=0):
+        if not n:
+            return Fraction(1, 7**2000) + climb(1)
+        return 1 if n == 100 else climb(n + chance([0, 1]))
+
+    monkeypatch.setattr(certifying, "MOST_BYTES", 30_000)
+    certify(climb, path)
+    assert verify(climb, path).value == 1 + Fraction(1, 7**2000)

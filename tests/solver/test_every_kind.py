@@ -144,3 +144,21 @@ def test_mixed_openings_list_a_position_before_those_it_leads_to():
         ((0,), (1,)),
         ((1,), ()),
     ]
+
+
+@pytest.mark.parametrize("at_once", [False, True])
+def test_a_discount_of_zero_ends_play_with_a_payoff_for_each_player(at_once):
+    @game(key=lambda started, mirrored: started)
+    def stop(started=False, mirrored=False):
+        if not started:
+            return (1, -1) + stop(True, chance([False, True]))
+        moves = ["stop", "lose"][:: -1 if mirrored else 1]
+        move = together(moves, ["wait"])[0] if at_once else choose(moves)
+        return 0 * stop() if move == "stop" else (-2, 2)
+
+    solution = solve(stop)
+    assert solution.distribution() == {(1, -1): 1}
+    for mirrored in (False, True):
+        assert set(solution.move_values(stop(True, mirrored)).values()) == {(0, 0), (-2, 2)}
+        end = solution.cursor().after(mirrored, ("stop", "wait") if at_once else "stop")
+        assert (end.kind, end.value) == ("end", (1, -1))

@@ -115,3 +115,12 @@ def test_the_command(parlour):
     answer = parlour.json("solve", "pig", "goal=10", "--bounded", "1/10")
     assert (answer["status"], answer["interval"]) == ("bounded", ["7/10", "71/100"])
     assert "must be a number" in parlour.error("solve", "pig", "--bounded", "tight")
+
+
+def test_a_loop_that_intervals_cannot_enclose_keeps_its_ties(monkeypatch):
+    @game(endless=0)
+    def dither():
+        move = choose(["wait", "left", "right"])
+        return dither() if move == "wait" else 1 if move == "left" else chance([0, 2])
+
+    assert solved(monkeypatch, 0, dither()).best() == ("left", "right")

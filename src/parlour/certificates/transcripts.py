@@ -3,6 +3,7 @@
 import dataclasses
 import json
 from collections import Counter
+from collections.abc import Sequence
 from enum import Enum
 from hashlib import sha256
 from numbers import Rational
@@ -51,7 +52,7 @@ def _leaf(leaf: Leaf) -> list[str | None]:
     return [name_of(leaf.reward), in_full(leaf.scale), None if leaf.position is None else position_name(leaf.position)]
 
 
-def _by_name(labels: list[Any]) -> dict[str, int]:
+def _by_name(labels: Sequence[object]) -> dict[str, int]:
     """Sorted, because the order in which a set of strings is walked changes from one process to the next."""
     named = {}
     seen: dict[str, int] = {}

@@ -1,9 +1,8 @@
 """Perfect play in a game that is being played one path at a time."""
 
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from parlour.base.errors import InputError, ParlourError
@@ -66,43 +65,56 @@ class PerfectPlay:
 
     def __call__(self, position: Position, path: Sequence[Taken], by: int) -> Play:
         """The play in the game being simulated. A `Play` with weights is drawn from."""
-        return self.play(Point(position, path, by, self.earlier, len(self.earlier)))
+        return self._play(self._walk(position, path, self.earlier), by)
 
     def play(self, point: Point) -> Play:
-        return self._play(*self.find(point))
+        return self._play(self._reach(point), point.by)
 
     def find(self, point: Point) -> tuple[Cursor, int]:
         """The cursor at a decision, and the mover's number there. With `sees` it has walked from the start."""
-        cursor = self.first if self.first.hidden else self._at(point.position)
+        return _mover(self._reach(point), point.by)
+
+    def _reach(self, point: Point) -> Cursor:
+        return self._walk(point.position, point.path, islice(point.earlier, point.calls))
+
+    def _walk(self, position: Position, path: Sequence[Taken], earlier: Iterable[Sequence[object]]) -> Cursor:
+        cursor, step = self.first if self.first.hidden else self._at(position), self._step
         try:
-            if cursor.hidden:
-                for made in chain.from_iterable(islice(point.earlier, point.calls)):
+            for so_far in earlier if cursor.hidden else ():
+                for made in so_far:
                     cursor = cursor.take(made)
-            for taken in point.path:
-                cursor = self._follow(cursor, *taken)
-            if cursor.hidden and (point.by ^ cursor.swapped) not in cursor.players:
-                cursor = self._step(cursor, 0)  # the blind half of a `together`, where the first move is unseen
+            for index, options, weights in path:
+                if isinstance(index, tuple):
+                    row, column = index
+                    cursor = (
+                        step(step(cursor, row), column) if cursor.hidden else step(cursor, row * len(options) + column)
+                    )
+                elif len(cursor.options) == len(options):
+                    cursor = step(cursor, index)
+                else:
+                    cursor = step(cursor, _kept_index(cursor, index, options, weights))
         except (InputError, ValueError):
-            raise mistake(NOT_REPEATABLE, point.position) from None
-        if (player := point.by ^ cursor.swapped) not in cursor.players:
-            raise mistake(NOT_REPEATABLE, point.position)
-        return cursor, player
-
-    def _follow(
-        self, cursor: Cursor, index: int | tuple[int, int], options: Sequence[object], weights: Sequence[int] | None
-    ) -> Cursor:
-        if isinstance(index, tuple):
-            row, column = index
-            if cursor.hidden:
-                return self._step(self._step(cursor, row), column)
-            return self._step(cursor, row * len(options) + column)
-        # A cursor leaves out outcomes of weight zero, and merges repeats.
-        if len(cursor.options) != len(options) and weights is not None:
-            index = sum(map(bool, weights[:index]))
-        elif len(cursor.options) != len(options):
-            index = [(type(kept), kept) for kept in cursor.options].index((type(options[index]), options[index]))
-        return self._step(cursor, index)
+            raise mistake(NOT_REPEATABLE, position) from None
+        return cursor
 
 
-def _play(cursor: Cursor, player: int) -> Play:
-    return Play.mixed(dict(enumerate(cursor.mixture(player))) or {cursor.best[0]: Fraction(1)})
+def _kept_index(cursor: Cursor, index: int, options: Sequence[object], weights: Sequence[int] | None) -> int:
+    """A cursor leaves out outcomes of weight zero, and merges repeats."""
+    if weights is not None:
+        return sum(map(bool, weights[:index]))
+    return [(type(kept), kept) for kept in cursor.options].index((type(options[index]), options[index]))
+
+
+def _mover(cursor: Cursor, by: int) -> tuple[Cursor, int]:
+    if cursor.hidden and cursor.players and (by ^ cursor.swapped) not in cursor.players:
+        cursor = cursor.step(0)  # the blind half of a `together`, where the first move is unseen
+    if (player := by ^ cursor.swapped) not in cursor.players:
+        raise mistake(NOT_REPEATABLE, cursor.position)
+    return cursor, player
+
+
+def _play(cursor: Cursor, by: int) -> Play:
+    cursor, player = _mover(cursor, by)
+    if chances := cursor.mixture(player):
+        return Play.mixed(dict(enumerate(chances)))
+    return Play((cursor.best[0],))

@@ -16,14 +16,17 @@ from parlour.rules.growth import MAX_STATES
 from parlour.rules.mistakes import blame
 from parlour.rules.payoffs import whole_weights
 from parlour.rules.positions import Position
-from parlour.rules.recorder import CHANCE, EVERYTHING, MOST_FORKS, RUNNING, TOGETHER, Recorder
-from parlour.rules.steps import Steps, read_step
-
-_NOTHING = {CHANCE: "`chance` has no outcomes", TOGETHER: "`together` has no moves for one of the players"}
-_ENDLESS_CALL = (
-    f"One call reached `chance` or `choose` {MOST_FORKS:,} times in a row. If it sits in a `while` loop, make each "
-    "round a position: move the loop's variables into the parameters, and `return` a call of the game."
+from parlour.rules.recorder import (
+    CHANCE,
+    ENDLESS_CALL,
+    EVERYTHING,
+    MOST_FORKS,
+    RUNNING,
+    TOGETHER,
+    Recorder,
+    nothing_to_pick,
 )
+from parlour.rules.steps import Steps, read_step
 
 
 class Deciders(Protocol):
@@ -151,12 +154,11 @@ class Playthrough:
         self.over = True
 
     def _answer(self, owner: int, given: object, sees: object) -> object:
-        options: Any = given if type(given) is range or type(given) is tuple else self._recorder.options(given)
+        options: Any = given if type(given) is range or type(given) is tuple else self._recorder.listed(given)
         if not options:
-            nothing = _NOTHING.get(owner, "`choose` has no moves")
-            raise RulesError(f"{nothing}. Test for the end of the game first, and return its payoff.")
+            raise nothing_to_pick(owner)
         if len(self.so_far) >= MOST_FORKS:
-            raise _Interruption(blame(RulesError(_ENDLESS_CALL), self.position))
+            raise _Interruption(blame(RulesError(ENDLESS_CALL), self.position))
         weights = None
         if owner == CHANCE and options is not given and type(given) is not list and isinstance(given, Mapping):
             weights = whole_weights(options, list(given.values()))

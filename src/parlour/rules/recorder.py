@@ -40,6 +40,7 @@ _INTO_A_CALL = (
     "If it sits in a `while` loop, make each round a position: move the loop's variables into the parameters, "
     "and `return` a call of the game to go round again."
 )
+ENDLESS_CALL = f"One call reached `chance` or `choose` {MOST_FORKS:,} times in a row. {_INTO_A_CALL}"
 NOT_REPEATABLE = (
     "The rules are not repeatable: two runs from the same position went differently. They must depend only on "
     "their arguments, `choose` and `chance`, and change nothing outside the call."
@@ -268,10 +269,6 @@ class Recorder:
                 self.children.size = 0
                 return results
 
-    def options(self, given: object) -> Sequence:
-        """The options of a fork, in the order in which they are recorded."""
-        return self.listed(given)
-
     def trail(self) -> list:
         """The moves and outcomes of the current run so far."""
         return [cython.cast(OpenFork, fork).option for fork in self.path[: self.depth]]
@@ -345,7 +342,7 @@ class Recorder:
     @cython.cfunc
     def branch(self, owner: cython.int, given: Any) -> Any:
         if self.depth >= _most_forks:
-            raise RulesError(f"One call reached `chance` or `choose` {MOST_FORKS:,} times in a row. {_INTO_A_CALL}")
+            raise RulesError(ENDLESS_CALL)
         if self.players and owner >= self.players:
             raise RulesError(
                 f"Player {owner} chooses here, but has no payoff. A single number serves players 0 and 1; "
@@ -358,9 +355,7 @@ class Recorder:
         fork.slots = fork.odds = fork.labels = None
         fork.length = len(fork.options)
         if not fork.length:
-            nothing = "`chance` has no outcomes" if owner == -1 else "`choose` has no moves"
-            nothing = "`together` has no moves for one of the players" if owner == -3 else nothing
-            raise RulesError(f"{nothing}. Test for the end of the game first, and return its payoff.")
+            raise nothing_to_pick(owner)
         if owner == -3:
             fork.odds = given.shape
         elif owner == -1 and type(given) is not range and type(given) is not set and type(given) is not frozenset:
@@ -376,7 +371,7 @@ class Recorder:
         fork.option = fork.options[fork.slot()]
         return fork.option
 
-    @cython.cfunc
+    @cython.ccall
     def listed(self, given: Any) -> Any:
         """The options as a sequence that the rules cannot change. A set is sorted, so every run agrees on it."""
         kind: Any = type(given)
@@ -416,6 +411,12 @@ class Recorder:
             f"One call has too many paths through `chance` and `choose`: the limit is {self.most_paths:,}, and "
             f"fewer if they are long. {_INTO_A_CALL} A higher state limit raises this one too."
         )
+
+
+def nothing_to_pick(owner: int) -> RulesError:
+    others = {CHANCE: "`chance` has no outcomes", TOGETHER: "`together` has no moves for one of the players"}
+    nothing = others.get(owner, "`choose` has no moves")
+    return RulesError(f"{nothing}. Test for the end of the game first, and return its payoff.")
 
 
 def in_order(options: Iterable) -> list:

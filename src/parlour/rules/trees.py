@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from types import CodeType, FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from parlour.exact.numbers import Rational
-from parlour.exact.values import Utility
+from parlour.exact.values import Payoffs, Utility
 from parlour.rules.frozen import freeze
 from parlour.rules.graph import probabilities
 from parlour.rules.mistakes import blame, blamed, mistake, problem_in, watching
@@ -16,8 +16,7 @@ from parlour.rules.recorder import EVERYTHING, RUNNING, TOGETHER, Recorder
 from parlour.rules.steps import read_step
 
 
-@dataclass(frozen=True)
-class Leaf:
+class Leaf(NamedTuple):
     """What one path returned. `position` is None where play ends."""
 
     reward: Utility
@@ -25,19 +24,19 @@ class Leaf:
     position: Position | None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Fork:
     """A `choose`, `chance` or `together`, or the single link of a call that has none."""
 
     owner: int
-    labels: list[Any]
+    labels: Sequence[Any]
     chances: list[Rational]
     branches: "list[Fork | Leaf]"
     sees: Any = EVERYTHING
     shape: tuple[int, int] | None = None
     """For `together`, how many moves each player has. The branches run row by row, and have no chances."""
 
-    def moves(self, place: int) -> list[object]:
+    def moves(self, place: int) -> Sequence[object]:
         """The moves of a `choose`, or those of a `together` for its player 0 or 1."""
         return [self.labels[line[0]][place] for line in lines(self.shape, place)] if self.shape else self.labels
 
@@ -72,12 +71,15 @@ def run_paths(position: Position, recorder: Recorder, wrap: Callable[..., object
     return results
 
 
-def expand(position: Position, limit: int) -> list[Fork]:
-    """The forks of a position in the order of the graph's nodes: children first, and the root last."""
+def expand(position: Position, limit: int, players: int = 0) -> list[Fork]:
+    """The forks of a position in the order of the graph's nodes: children first, and the root last.
+
+    Where `0 * f(...)` ends play, the payoff is a single 0, unless a number of `players` is given.
+    """
     recorder = Recorder(limit, labelled=True)
     results = run_paths(position, recorder)
     with blamed(position):
-        leaves = [_leaf(position, result) for result in results]
+        leaves = [_leaf(position, result, players) for result in results]
     forks: list[Fork] = []
     first, edges = recorder.first.items(), recorder.target.items()
     for node, (owner, odds) in enumerate(zip(recorder.owner.items(), recorder.odds)):
@@ -88,10 +90,10 @@ def expand(position: Position, limit: int) -> list[Fork]:
     return forks
 
 
-def _leaf(caller: Position, result: object) -> Leaf:
+def _leaf(caller: Position, result: object, players: int) -> Leaf:
     reward, scale = read_step(result)
     if not (scale and isinstance(result, Position)):
-        return Leaf(reward, scale, None)
+        return Leaf(Payoffs([reward] * players) if players and not reward else reward, scale, None)
     inherited = result.game is caller.game and result.settings is None
     settings = caller.settings if inherited else result.game.inherit(caller.settings, result.settings)
     return Leaf(reward, scale, Position(result.game, freeze(result.state), settings))

@@ -12,30 +12,30 @@ from parlour.certificates.files import FORMAT, LONGEST_NUMBER, MOST_BYTES, MOST_
 from parlour.certificates.transcripts import name_of, position_name, sides, transcribe
 from parlour.exact.digits import in_full
 from parlour.exact.numbers import rational
-from parlour.exact.values import Value, shares
+from parlour.exact.values import Infinite, Utility, Value, shares
 from parlour.rules.exploration import explore
 from parlour.rules.frozen import freeze
 from parlour.rules.games import REQUIRED
 from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
-from parlour.rules.trees import Fork
-from parlour.solver.cursor import Cursor
 from parlour.solver.solution import Solution
-from parlour.solver.solving import solve_graph
+from parlour.solver.solving import valuation_of
+from parlour.solver.strategy import Solved
+from parlour.solver.turn_based.valuation import OnDemand, Valuation
 
 _TOO_LARGE = f"The certificate would be larger than the limit of {MOST_BYTES >> 20} MB. Certify a smaller case."
 
 
-def write_proof(solution: Solution, graph: Graph, path: str | os.PathLike[str], progress: Progress) -> None:
+def write_proof(solution: Solution, solved: Solved, path: str | os.PathLike[str], progress: Progress) -> None:
     """Write a proof of the exact solution of a graph."""
-    if graph.simultaneous and (solution.has_loops or isinstance(solution.value, tuple)):
+    if solved.graph.simultaneous and (solution.has_loops or isinstance(solution.value, tuple)):
         raise InputError("A certificate covers `together` only in a game with a single payoff and no loops.")
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"Expected the path of a certificate, not a {type(path).__name__}.")
     try:
         target = Path(os.path.realpath(path))
-        _require_spare(target, graph)
-        _replace(target, _lines(solution, graph.has_key(), progress))
+        _require_spare(target, solved.graph)
+        _replace(target, _lines(solution, solved, progress))
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
 
@@ -63,22 +63,22 @@ def _replace(target: Path, lines: Iterable[dict[str, object]]) -> None:
         draft.unlink(missing_ok=True)
 
 
-def _lines(solution: Solution, keyed: bool, progress: Progress) -> Iterator[dict[str, object]]:
+def _lines(solution: Solution, solved: Solved, progress: Progress) -> Iterator[dict[str, object]]:
     if solution.states > MOST_POSITIONS:
         raise LimitError(f"A certificate holds up to {MOST_POSITIONS:,} positions, and this has {solution.states:,}.")
-    solution = _without_key(solution, progress) if keyed else solution
-    start, count, cursor = solution.position, solution.states, solution.cursor()
+    solved = _without_key(solved, progress) if solved.graph.has_key() else solved
+    start, count = solution.position, len(solved.graph.states)
     value = _written(solution.value, start)
-    # On loops, values that were never worked out are taken to be a third as long as the start's, on average.
-    if solution.has_loops and not isinstance(solution.value, tuple) and len(value) * count > 3 * MOST_BYTES:
+    # Values that were never worked out are taken to be a third as long as the start's, on average.
+    if isinstance(solved, Valuation) and isinstance(solved.values, OnDemand) and len(value) * count > 3 * MOST_BYTES:
         raise LimitError(_TOO_LARGE)
     head = {"format": FORMAT, "version": VERSION, "start": position_name(start), "arguments": _arguments(start)}
     yield head | {"value": value, "positions": count}
     names = set()
-    for number, position in enumerate(solution.positions()):
+    for number in range(count):
         if not number % 16:
             progress("Certifying", number, count)
-        line = _line(cursor.at(position))
+        line = _line(solved, number)
         if line["position"] in names:
             raise UnsolvedError(
                 f"A certificate cannot tell two positions apart, as both are written {line['position']}. "
@@ -88,16 +88,16 @@ def _lines(solution: Solution, keyed: bool, progress: Progress) -> Iterator[dict
         yield line
 
 
-def _without_key(solution: Solution, progress: Progress) -> Solution:
+def _without_key(merged: Solved, progress: Progress) -> Solved:
     """A key is only a promise, so the game is solved again without it."""
     try:
-        graph = explore(solution.position, MOST_POSITIONS, progress, keyed=False)
+        graph = explore(merged.graph.position(0), MOST_POSITIONS, progress, keyed=False)
     except LimitError:
         raise LimitError(
             f"A certificate lists every position that `key` merges, up to {MOST_POSITIONS:,}. This game is too large."
         ) from None
-    real = solve_graph(graph, MOST_POSITIONS, progress)
-    if real.value != solution.value:
+    real = valuation_of(graph, progress)
+    if real.interval(0) != merged.interval(0):
         raise UnsolvedError(
             "Without its `key` the game has another value, so there is no certificate. The key merges positions "
             "that differ, or decides a tie between players. Run `parlour check`."
@@ -105,31 +105,24 @@ def _without_key(solution: Solution, progress: Progress) -> Solution:
     return real
 
 
-def _line(start: Cursor) -> dict[str, object]:
-    position = start.position
+def _line(solved: Solved, number: int) -> dict[str, object]:
+    position = solved.graph.position(number)
     forks, branches, digest = transcribe(position)
-    cursors, play = {forks[-1]: start}, list[object]()
-    for fork in reversed(forks):
-        cursors |= {b: cursors[fork].step(index) for index, b in enumerate(fork.branches) if isinstance(b, Fork)}
+    nodes, play = dict(zip(forks, solved.graph.nodes(number))), list[object]()
     for fork, names in branches.items():
-        cursor = cursors[fork]
-        _require_finite(cursor.interval[0], position)
-        if fork.shape:
-            pairs = zip(sides(fork), map(cursor.mixture, cursor.players))
+        value, _, best, mixtures = solved.fork(nodes[fork])
+        if any(isinstance(share, Infinite) for share in shares(value)):
+            raise UnsolvedError(f"A certificate cannot hold an infinite value, and there is one at {position!r}.")
+        if mixtures:
+            pairs = zip(sides(fork), mixtures)
             play.append([{name: in_full(mix[i]) for name, i in moves.items() if mix[i]} for moves, mix in pairs])
         elif fork.owner >= 0:
-            played = cursor.best[0]
-            play += [name for name, index in names.items() if index == played]
-    value = _written(start.interval[0], position)
-    return {"position": position_name(position), "rules": digest, "value": value, "play": play}
+            play += [name for name, index in names.items() if index == best[0]]
+    written = _written(solved.interval(number)[0], position)
+    return {"position": position_name(position), "rules": digest, "value": written, "play": play}
 
 
-def _require_finite(value: Value, position: Position) -> None:
-    if any(isinstance(share, float) for share in shares(value)):
-        raise UnsolvedError(f"A certificate cannot hold an infinite value, and there is one at {position!r}.")
-
-
-def _written(value: Value, position: Position) -> str | list[str]:
+def _written(value: Value | Utility, position: Position) -> str | list[str]:
     texts = [in_full(rational(share)) for share in shares(value)]
     if max(map(len, texts)) > LONGEST_NUMBER:
         raise LimitError(f"The value of {position!r} is past a certificate's limit of {LONGEST_NUMBER:,} digits.")

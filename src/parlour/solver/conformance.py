@@ -1,7 +1,7 @@
 """The test that every game should pass: its rules are repeatable, and its `key` merges only equal positions."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import islice
 
@@ -22,11 +22,11 @@ from parlour.rules.positions import Position
 from parlour.rules.randomness import RandomnessGuard
 from parlour.rules.recorder import NOT_REPEATABLE
 from parlour.rules.trees import Fork, Leaf, expand
-from parlour.solver.simultaneous.strategy import MixedStrategy
+from parlour.solver.simultaneous.strategy import MixedAnalysis, MixedStrategy
 from parlour.solver.simultaneous.valuation import MixedValuation
+from parlour.solver.solving import valuation_of
 from parlour.solver.strategy import identical
 from parlour.solver.turn_based.strategy import PureStrategy
-from parlour.solver.turn_based.valuation import evaluate
 
 SAMPLE = 50_000
 _ADDRESS = re.compile(r"0x[0-9a-f]+")
@@ -111,14 +111,6 @@ def _summary(forks: list[Fork]) -> int:
     return hash(tuple(parts))
 
 
-def _intervals(graph: Graph, progress: Progress) -> Callable[[int], Interval]:
-    """Bounds on the value of each position. They differ only where simultaneous moves loop."""
-    if graph.simultaneous:
-        return MixedValuation(graph, None, progress).value
-    valuation = evaluate(graph, progress)
-    return lambda number: (valuation.value(number),) * 2
-
-
 def _differ(one: Interval, other: Interval) -> bool:
     return one[1] < other[0] or other[1] < one[0]
 
@@ -129,9 +121,9 @@ def _value_text(interval: Interval) -> str:
 
 
 def _compare_with_unmerged(merged: Graph, real: Graph, progress: Progress) -> None:
-    truth = _intervals(real, progress)
+    truth = valuation_of(real, progress).interval
     firsts: dict[Hashable, int] = {}
-    for number, position in enumerate(map(real.position, range(len(real.states)))):
+    for number, position in enumerate(real.positions()):
         if position.game.key is not None:
             with blamed(position):
                 key = freeze(position.game.key(*position.state))
@@ -140,7 +132,7 @@ def _compare_with_unmerged(merged: Graph, real: Graph, progress: Progress) -> No
                 raise _unequal(position, truth(number), real.position(first), truth(first))
     # Equal values are not enough: merging a position with one that it leads to makes a loop that was not there.
     try:
-        value = _intervals(merged, progress)(0)
+        value = valuation_of(merged, progress).interval(0)
     except UnsolvedError:
         value = None
     if value is None or _differ(value, truth(0)):
@@ -151,22 +143,20 @@ def _compare_with_unmerged(merged: Graph, real: Graph, progress: Progress) -> No
 
 def _compare_one_step(graph: Graph, positions: list[Position], max_states: int, progress: Progress) -> None:
     """See that each position's own moves give the value that it was solved with."""
-    strategy: PureStrategy | MixedStrategy
-    if graph.simultaneous:
-        strategy = MixedStrategy(MixedValuation(graph, None, progress), None, max_states)
-    else:
-        strategy = PureStrategy(evaluate(graph, progress), max_states)
+    solved = valuation_of(graph, progress)
+    strategy = (
+        MixedStrategy(solved, max_states) if isinstance(solved, MixedValuation) else PureStrategy(solved, max_states)
+    )
     for done, position in enumerate(positions):
         valuation, number = strategy.locate(position)
         if isinstance(strategy, MixedStrategy):
-            analysis = strategy.analyse(position, look_ahead=True)
-            low, high = (shares(end)[0] for end in analysis.value(analysis.root))
-            own, solved = (low, high), strategy.locate(position)[0].value(number)
+            mixed = MixedAnalysis(strategy, position, look_ahead=True)
+            low, high = (shares(end)[0] for end in mixed.value(mixed.root))
         else:
-            tree = strategy.analyse(position)
-            own, solved = tree.value(tree.root), (strategy.value(position), strategy.value(position))
-        if _differ(own, solved):
-            raise _unequal(position, own, valuation.graph.position(number), solved)
+            pure = strategy.analyse(position)
+            low, high = pure.value(pure.root)
+        if _differ((low, high), valuation.interval(number)):
+            raise _unequal(position, (low, high), valuation.graph.position(number), valuation.interval(number))
         progress("Comparing", done, len(positions))
 
 

@@ -17,7 +17,9 @@ from parlour.rules.trees import Fork, lines
 from parlour.solver.strategy import Analysis, Solved, Strategy
 
 Kind = Literal["move", "chance", "together", "call", "end"]
-_KINDS: dict[int, Kind] = {CHANCE: "chance", TOGETHER: "together", LINK: "call"}
+_END = Fork(-4, (), [], [])
+"""Where a cursor stands once play has ended. No other fork has its owner."""
+_KINDS: dict[int, Kind] = {CHANCE: "chance", TOGETHER: "together", LINK: "call", _END.owner: "end"}
 
 
 class Cursor(ABC):
@@ -157,17 +159,17 @@ class StateCursor(Cursor):
         collected: Utility = ZERO,
         scale: Rational = ONE,
         so_far: tuple[object, ...] = (),
-        within: tuple[Analysis, Fork | None] | None = None,
+        within: tuple[Analysis, Fork] | None = None,
     ) -> None:
-        """A step into a call runs no rules, as `within` is then left out. Its fork is None once play has ended."""
+        """A step into a call runs no rules, as `within` is then left out."""
         self.position, self.so_far, self.swapped = position, so_far, scale < 0
         self._strategy, self._collected, self._scale = strategy, collected, scale
-        self.over = within is not None and within[1] is None
+        self.over = within is not None and within[1] is _END
         if within:
             self._within = within
 
     @cached_property
-    def _within(self) -> tuple[Analysis, Fork | None]:
+    def _within(self) -> tuple[Analysis, Fork]:
         analysis = self._strategy.analyse(self.position)
         return analysis, analysis.root
 
@@ -183,51 +185,48 @@ class StateCursor(Cursor):
 
     @property
     def kind(self) -> Kind:  # type: ignore[override]
-        fork = self._within[1]
-        return "end" if fork is None else _KINDS.get(fork.owner, "move")
+        return _KINDS.get(self._within[1].owner, "move")
 
     @property
     def options(self) -> Sequence[Any]:  # type: ignore[override]
-        fork = self._within[1]
-        return () if fork is None else (None,) if fork.owner == LINK else fork.labels
+        return self._within[1].labels
 
     @property
     def players(self) -> tuple[int, ...]:  # type: ignore[override]
         fork = self._within[1]
-        seats = () if fork is None else (0, 1) if fork.shape else (fork.owner,) if fork.owner >= 0 else ()
-        return tuple(seat ^ self.swapped for seat in seats)
+        if fork.shape:
+            return (1, 0) if self.swapped else (0, 1)
+        return (fork.owner ^ self.swapped,) if fork.owner >= 0 else ()
 
     @property
     def interval(self) -> tuple[Value, Value]:
         analysis, fork = self._within
-        return (self.collected,) * 2 if fork is None else self._public(analysis.value(fork))
+        return (self.collected,) * 2 if self.over else self._public(analysis.value(fork))
 
     @property
     def intervals(self) -> list[tuple[Value, Value]]:
         analysis, fork = self._within
-        return [] if fork is None else list(map(self._public, analysis.branch_values(fork)))
+        return [] if self.over else list(map(self._public, analysis.branch_values(fork)))
 
     @property
     def chances(self) -> list[Fraction]:
         analysis, fork = self._within
-        return list(map(fraction, analysis.chances(fork))) if fork and fork.owner in (CHANCE, TOGETHER) else []
+        return list(map(fraction, analysis.chances(fork))) if fork.owner in (CHANCE, TOGETHER) else []
 
     @property
     def best(self) -> Sequence[int]:
         analysis, fork = self._within
-        return analysis.best(fork) if fork and fork.owner >= 0 else super().best
+        return analysis.best(fork) if fork.owner >= 0 else super().best
 
     def moves(self, player: int) -> Sequence[Any]:
-        place, (_, fork) = self._place_of(player), self._within
-        return fork.moves(place) if fork else ()
+        return self._within[1].moves(self._place_of(player))
 
     def mixture(self, player: int) -> list[Fraction]:
         place, (analysis, fork) = self._place_of(player), self._within
-        return list(map(fraction, analysis.mixtures(fork)[place])) if fork and fork.shape else []
+        return list(map(fraction, analysis.mixtures(fork)[place])) if fork.shape else []
 
     def expected(self, player: int, exact: bool = True) -> list[tuple[Number, Number]]:
         place, (analysis, fork) = self._place_of(player), self._within
-        assert fork
         own = [sorted(share(self._total(end), player) for end in ends) for ends in analysis.branch_values(fork, exact)]
         if fork.shape:
             against = analysis.mixtures(fork)[1 - place]
@@ -241,16 +240,13 @@ class StateCursor(Cursor):
 
     def _step(self, index: int) -> "StateCursor":
         analysis, fork = self._within
-        assert fork
         branch, strategy = fork.branches[index], self._strategy
         so_far = () if fork.owner == LINK else (*self.so_far, fork.labels[index])
         if isinstance(branch, Fork):
             return StateCursor(strategy, self.position, self._collected, self._scale, so_far, (analysis, branch))
-        if branch.position is None:
-            return StateCursor(
-                strategy, self.position, self._total(branch.reward), self._scale, so_far, (analysis, None)
-            )
         collected = self._total(branch.reward) if branch.reward else self._collected
+        if branch.position is None:
+            return StateCursor(strategy, self.position, collected, self._scale, so_far, (analysis, _END))
         return StateCursor(strategy, branch.position, collected, self._scale * branch.scale)
 
     def _total(self, utility: Utility) -> Utility:

@@ -77,7 +77,7 @@ def within_call(cursor: Cursor) -> bool:
 
 def past_chance(cursor: Cursor) -> tuple[list[Cursor], list[Cursor]]:
     """The decisions to which chance alone can lead within a call, and the calls to which it can lead without one."""
-    inside, calls = [cursor], []
+    inside, calls = [cursor], list[Cursor]()
     for here in inside:
         for after in () if here.players else map(here.step, range(len(here.options))):
             if not after.over:
@@ -89,11 +89,10 @@ def next_decision(start: Cursor, so_far: Sequence[object]) -> Cursor | None:
     """The next decision within a call, after these outcomes and moves. None if the call has no more."""
     cursor: Cursor | None = start if start.kind != "call" else None
     for made in so_far:
-        keys = list(map(as_key, cursor.options)) if cursor else []
-        if cursor is None or as_key(made) not in keys:
+        if cursor is None or (index := cursor.index(made)) is None:
             instead = f"Next comes one of {brief(cursor.options)}." if cursor else "The call has returned by then."
             raise InputError(f"{brief(made)} cannot happen at that point of {start.position!r}. {instead}")
-        cursor = onward if within_call(onward := cursor.step(keys.index(as_key(made)))) else None
+        cursor = onward if within_call(onward := cursor.step(index)) else None
     found = past_chance(cursor)[0] if cursor else []
     if len(found) > 1:
         raise InputError(

@@ -14,11 +14,12 @@ from parlour.rules.positions import Position
 from parlour.solver.cursor import Cursor, StateCursor
 from parlour.solver.hidden import solve_hidden
 from parlour.solver.simultaneous import solve_simultaneous
+from parlour.solver.simultaneous.valuation import MixedValuation
 from parlour.solver.solution import Bounds, Solution, read_width, rounded_out
 from parlour.solver.symbolic import has_symbol, solve_symbolic
 from parlour.solver.turn_based.solution import TurnBasedSolution
 from parlour.solver.turn_based.strategy import PureStrategy
-from parlour.solver.turn_based.valuation import OnDemand, evaluate, require_finite
+from parlour.solver.turn_based.valuation import OnDemand, Valuation, evaluate, require_finite
 
 
 def solve(
@@ -62,6 +63,11 @@ def solve_graph(graph: Graph, max_states: int, progress: Progress, width: Fracti
     return TurnBasedSolution(
         start, public(valuation.value(0)), Status.EXACT, states, PureStrategy(valuation, max_states)
     )
+
+
+def valuation_of(graph: Graph, progress: Progress) -> Valuation | MixedValuation:
+    """The values of a game where everyone sees everything, infinite or not."""
+    return MixedValuation(graph, None, progress) if graph.simultaneous else evaluate(graph, progress)
 
 
 def first_cursor(graph: Graph, max_states: int, progress: Progress) -> Cursor:

@@ -1,18 +1,21 @@
 """The answers that games share where everyone sees everything, so that best play depends on the position alone."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from parlour.base.errors import InputError
+from parlour.base.binding import Parameters
+from parlour.base.errors import InputError, suggest
 from parlour.base.progress import Progress, silent
 from parlour.exact.numbers import fraction
-from parlour.exact.values import Number, Value, public_number
-from parlour.rules.conditions import Condition
+from parlour.exact.values import Number, Value, public, public_number
+from parlour.rules.brief import brief
 from parlour.rules.exploration import path_limit
+from parlour.rules.games import Game
+from parlour.rules.mistakes import blame
 from parlour.rules.positions import Position
 from parlour.solver import chains
 from parlour.solver.cursor import Cursor, StateCursor, as_key
@@ -46,6 +49,15 @@ class StationarySolution(Solution):
     def value_at(self, position: Position) -> Value | None:
         return self.cursor(position).value
 
+    def interval_at(self, position: Position) -> tuple[Value, Value]:
+        valuation, number = self._strategy.locate(self._strategy.settle(position))
+        low, high = valuation.interval(number)
+        return public(low), public(high)
+
+    @cached_property
+    def has_loops(self) -> bool:
+        return bool(self._strategy.valuation.loops)
+
     def best(
         self, position: Position | None = None, so_far: Sequence[object] = (), *, at: Number | None = None
     ) -> tuple[Any, ...]:
@@ -73,7 +85,7 @@ class StationarySolution(Solution):
         if isinstance(condition, Position):
             goal = self._strategy.settle(condition)
             return self.chance_of_reaching(lambda position: _same_position(position, goal))
-        test = Condition(condition, {game for game, _ in self._strategy.graph.tables})
+        test = _Condition(condition, {game for game, _ in self._strategy.graph.tables})
         return fraction(chains.chance_of_reaching(self._real_chain, test, test.by_seat))
 
     def certify(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
@@ -81,7 +93,7 @@ class StationarySolution(Solution):
 
         if self.value is None:
             super().certify(path)
-        write_proof(self, self._strategy.graph, path, progress or silent)
+        write_proof(self, self._strategy.valuation, path, progress or silent)
 
     def _next(self, position: Position | None, so_far: Sequence[object]) -> Cursor | None:
         return next_decision(self.cursor(position), so_far)
@@ -94,6 +106,39 @@ class StationarySolution(Solution):
     def _chain(self) -> list[chains.ChainState]:
         """For questions that positions merged by `key` could answer as well."""
         return self._real_chain
+
+
+class _Condition:
+    """A user's test of positions. It may ask for any state parameter or setting, `position` or `seat`.
+
+    A game function that lacks what it asks for never matches.
+    """
+
+    def __init__(self, test: Callable[..., object], games: Iterable[Game]) -> None:
+        if not callable(test) or isinstance(test, Game | type):
+            raise InputError(f"{brief(test)} is not a condition. Pass a position, or a test such as `lambda n: n > 3`.")
+        self._asks = Parameters(test)
+        self._needed = set(self._asks.required)
+        offers = [{*game.parameters, *game.settings, "position", "seat"} for game in games]
+        if not any(self._needed <= offer for offer in offers):
+            known = set().union(*offers)
+            for name in sorted(self._needed - known):
+                raise InputError(
+                    f"The condition asks for {name!r}, which the game does not have.{suggest(name, known)}"
+                )
+            raise InputError(f"No one game function has all of {', '.join(sorted(self._needed))}.")
+        self.by_seat = "seat" in self._asks.names or self._asks.takes_all
+
+    def __call__(self, position: Position, seat: int) -> bool:
+        game = position.game
+        known = {"position": position, "seat": seat, **{name: position.settings[name] for name in game.settings}}
+        known.update(zip(game.parameters, position.state))
+        if not self._needed <= known.keys():
+            return False
+        try:
+            return bool(self._asks.bind(known)())
+        except Exception as error:
+            raise blame(error, position) from error
 
 
 def _same_position(one: Position, other: Position) -> bool:

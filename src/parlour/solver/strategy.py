@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from parlour.base.errors import InputError
 from parlour.exact.numbers import Rational
-from parlour.exact.values import Interval
+from parlour.exact.values import Interval, Utility
 from parlour.rules.exploration import explore, path_limit
 from parlour.rules.games import Game, settled
 from parlour.rules.graph import Graph
@@ -17,8 +17,8 @@ from parlour.rules.trees import Fork, expand
 class Analysis(ABC):
     """The tree of one position, with the value and the best play at each of its forks."""
 
-    def __init__(self, position: Position, max_states: int) -> None:
-        self.position, self.forks = position, expand(position, path_limit(max_states))
+    def __init__(self, position: Position, max_states: int, players: int) -> None:
+        self.position, self.forks = position, expand(position, path_limit(max_states), players)
         self.root = self.forks[-1]
 
     @abstractmethod
@@ -45,9 +45,24 @@ class Analysis(ABC):
         return fork.chances
 
 
+class ForkSolution(NamedTuple):
+    """Bounds on one fork, and the play that secures them."""
+
+    low: Utility
+    high: Utility
+    best: Sequence[int] = ()
+    mixtures: tuple[list[Rational], list[Rational]] | None = None
+
+
 class Solved(Protocol):
+    """A graph with its values."""
+
     @property
     def graph(self) -> Graph: ...
+    @property
+    def loops(self) -> list[tuple[int, int]]: ...
+    def interval(self, number: int) -> Interval: ...
+    def fork(self, node: int) -> ForkSolution: ...
 
 
 V = TypeVar("V", bound=Solved, covariant=True)

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from parlour.base.errors import LimitError
 from parlour.base.progress import Monitor, Progress
-from parlour.exact.components import components
-from parlour.exact.graphs import flatten
+from parlour.exact.graphs import loops
 from parlour.exact.linear import Row
 from parlour.exact.markov import Numbering, add_up, expected_visits
 from parlour.exact.numbers import ONE, ZERO, Rational
@@ -123,8 +122,7 @@ class Restricted:
             steps = [(graph.target[edge], p * abs(graph.scales[graph.step[edge]])) for edge, p in taken(node)]
             rows.append(add_up((nodes.of(target), chance) for target, chance in steps if target >= 0))
             progress("Tracing play", len(rows), None)
-        order, loops = components(*flatten(rows))
-        classes = (set(order[start:stop]) for start, stop in loops)
+        classes = (part.keys() for part in loops({state: list(row) for state, row in enumerate(rows)}))
         closed = [sorted(c) for c in classes if all(rows[i].keys() <= c and sum(rows[i].values()) == 1 for i in c)]
         for members in closed:
             for state in members:

@@ -51,7 +51,7 @@ def audit_simultaneous(seating: Seating) -> Audit:
 
 
 def _ends(valuation: MixedValuation) -> list[Number]:
-    return list(map(public_number, valuation.value(0)))
+    return list(map(public_number, valuation.interval(0)))
 
 
 def _share(value: Value, player: int) -> Number:

@@ -1,22 +1,28 @@
 """Auditing a rule where players move in turn. Its loss is how often it plays each move, times what that gives away."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from parlour.base.errors import UnsolvedError
+from parlour.base.errors import ParlourError, UnsolvedError
+from parlour.base.progress import Progress
 from parlour.base.results import Status
+from parlour.exact.graphs import loops, shortest_cycle, trap
 from parlour.exact.numbers import Rational, fraction
-from parlour.exact.values import Number, public_number
-from parlour.policies.audit.endless import value_under_rules
+from parlour.exact.values import Infinite, Number, public_number
 from parlour.policies.audit.restriction import Restricted, Seating, restrict
 from parlour.policies.audit.results import Audit, Mistake
 from parlour.rules.exploration import path_limit
 from parlour.rules.graph import Graph
 from parlour.rules.trees import Fork, expand
 from parlour.solver.solving import solve_graph
-from parlour.solver.turn_based.valuation import Valuation
+from parlour.solver.turn_based.loops import endless_payoffs, loop_text
+from parlour.solver.turn_based.valuation import Valuation, evaluate, require_finite
+
+_NO_WORTH = "Change the rule, or say what endless play is worth with `@game(endless=v)`."
+_NO_TOTAL = "Its total never settles on one value. Change the rule, or discount the loop."
+_NO_BOUND = "Its total grows without bound. Change the rule, or discount the loop."
 
 
 def audit_turn_based(seating: Seating) -> Audit:
@@ -25,8 +31,8 @@ def audit_turn_based(seating: Seating) -> Audit:
     standard = _BestReply(seating) if seating.others or graph.players else _Minimax(seating)
     ruled = restrict(seating)
     careless = ruled.with_worst_ties()
-    worst = value_under_rules(careless, progress)
-    best = worst if careless is ruled else value_under_rules(ruled, progress)
+    worst = _value_under_rules(careless, progress)
+    best = worst if careless is ruled else _value_under_rules(ruled, progress)
     return Audit(
         *seating.heading(),
         wants_high=wants_high,
@@ -54,6 +60,43 @@ def _counts_costs(graph: Graph) -> bool:
     return True in names
 
 
+def _value_under_rules(ruled: Restricted, progress: Progress) -> Valuation:
+    """The valuation, whose start has a finite value. Where a rule never ends the game, the error shows the loop."""
+    graph = ruled.graph
+    try:
+        valuation = evaluate(graph, progress)
+    except UnsolvedError as error:
+        endless, nodes = endless_payoffs(graph), range(len(graph.owner))
+        undeclared = _never_ends(ruled, {n: graph.edges(n) for n in nodes if endless(n) is None}, _NO_WORTH)
+        raise undeclared or _never_ends(ruled, {n: graph.edges(n) for n in nodes}, _NO_TOTAL) or error from None
+    if isinstance(value := valuation.value(0), Infinite):
+        nodes_met, played = [graph.roots[0]], dict[int, Iterable[int]]()
+        for node in nodes_met:
+            if node >= 0 and node not in played and isinstance(valuation.values[node], type(value)):
+                played[node] = edges = [valuation.played[node]] if graph.aim[node] else graph.edges(node)
+                nodes_met += (graph.target[edge] for edge in edges)
+        if unbounded := _never_ends(ruled, played, _NO_BOUND):
+            raise unbounded
+        require_finite(valuation)
+    return valuation
+
+
+def _never_ends(ruled: Restricted, edges: dict[int, Iterable[int]], advice: str) -> ParlourError | None:
+    """The error for a loop along these edges that can go on for ever, if a rule has a part in one."""
+    graph = ruled.graph
+    # A discount counts as leaving.
+    onward = {n: [graph.target[e] if abs(graph.scales[graph.step[e]]) == 1 else -1 for e in edges[n]] for n in edges}
+    for part in loops(trap(onward, graph.aim.__getitem__)):
+        members = sorted(part)
+        if bound := [n for n in members if n in ruled.choices and ruled.choices[n].player in ruled.policies]:
+            node = min(bound, key=lambda n: ruled.choices[n].player != ruled.player)
+            policy = ruled.policies[ruled.choices[node].player]
+            loop = loop_text(graph, shortest_cycle(part, node))
+            problem = f"The rule {policy.name} may never end the game. Play can go round this loop for ever:"
+            return policy.mistake(f"{problem}\n    {loop}\n{advice}", ruled.position(node))
+    return None
+
+
 class _Minimax:
     """The standard where the opponent is free: the game's own solution, which may merge positions by `key`."""
 
@@ -78,7 +121,7 @@ class _BestReply:
 
     def __init__(self, seating: Seating) -> None:
         self._free = restrict(seating, bind_player=False)
-        self._valuation = value_under_rules(self._free, seating.progress)
+        self._valuation = _value_under_rules(self._free, seating.progress)
 
     def value(self, ruled: Restricted, number: int) -> Number:
         return public_number(self._valuation.value(self._free.places.numbers[ruled.places.met[number]]))

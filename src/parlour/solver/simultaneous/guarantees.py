@@ -1,24 +1,15 @@
 """What given mixtures guarantee on a loop: the value of the best reply to them, found exactly."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import NamedTuple
 
 from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.exact.values import Interval, Utility
 from parlour.rules.recorder import TOGETHER
 from parlour.rules.trees import lines
 from parlour.solver.simultaneous.matrices import Mixture, gap
+from parlour.solver.strategy import ForkSolution
 from parlour.solver.turn_based.arena import Arena, Loop, LoopArena
 from parlour.solver.turn_based.strategy_improvement import ArenaSolution, solve_arena
-
-
-class ForkSolution(NamedTuple):
-    """Bounds on one fork, and the play that secures them."""
-
-    low: Utility
-    high: Utility
-    best: Sequence[int] = ()
-    mixtures: tuple[Mixture, Mixture] | None = None
 
 
 class TwoSidedArena(LoopArena):

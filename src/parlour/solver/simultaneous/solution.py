@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -11,7 +10,6 @@ from parlour.base.errors import InputError
 from parlour.base.progress import Progress
 from parlour.base.results import Status
 from parlour.exact.numbers import fraction
-from parlour.exact.values import Value, public
 from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
 from parlour.solver.cursor import Cursor, as_key
@@ -44,15 +42,6 @@ class MixedSolution(StationarySolution):
 
     _kind = "a game with simultaneous moves (`together`)"
     _instead = "Ask for `mixtures`, `best`, `move_values` or `openings`."
-
-    @cached_property
-    def has_loops(self) -> bool:
-        return bool(self._strategy.valuation.looped)
-
-    def interval_at(self, position: Position) -> tuple[Value, Value]:
-        valuation, number = self._strategy.locate(self._strategy.settle(position))
-        low, high = valuation.value(number)
-        return public(low), public(high)
 
     def mixtures(self, position: Position | None = None, so_far: Sequence[object] = ()) -> tuple[Mixture, Mixture]:
         cursor = self._next(position, so_far)
@@ -90,7 +79,7 @@ def _mixture(cursor: Cursor, player: int) -> Mixture:
 def solve_simultaneous(graph: Graph, width: Fraction | None, max_states: int, progress: Progress) -> MixedSolution:
     valuation = MixedValuation(graph, width, progress)
     low, high = interval = valuation.answer()
-    totals, strategy = valuation.game.totals, MixedStrategy(valuation, width, max_states)
+    totals, strategy = valuation.game.totals, MixedStrategy(valuation, max_states)
     value = None if low != high else (low, fraction(totals[graph.roots[0]]) - low) if totals else low
     status = Status.BOUNDED if value is None else Status.EXACT
     return MixedSolution(strategy.start, value, status, len(graph.states), strategy, interval)

@@ -1,7 +1,6 @@
 """Best play where players may move at once: a mixture for each at every `together`."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 
 from parlour.base.progress import silent
 from parlour.exact.numbers import ONE, ZERO, Rational
@@ -11,30 +10,25 @@ from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
 from parlour.rules.recorder import TOGETHER
 from parlour.rules.trees import Fork, Leaf
-from parlour.solver.simultaneous.guarantees import ForkSolution
 from parlour.solver.simultaneous.valuation import MixedValuation, scaled, solve_fork
-from parlour.solver.strategy import Analysis, Strategy, identical
+from parlour.solver.strategy import Analysis, ForkSolution, Strategy, identical
 
 
 class MixedStrategy(Strategy[MixedValuation]):
-    def __init__(self, valuation: MixedValuation, width: Fraction | None, max_states: int) -> None:
-        super().__init__(valuation, max_states)
-        self._width = width
-
     def evaluate(self, graph: Graph) -> MixedValuation:
-        return MixedValuation(graph, self._width, silent)
+        return MixedValuation(graph, self.valuation.bounded, silent)
 
-    def analyse(self, position: Position, look_ahead: bool = False) -> "MixedAnalysis":
-        """With `look_ahead`, the position's own moves are judged by the values of where they lead."""
-        return MixedAnalysis(self, position, look_ahead)
+    def analyse(self, position: Position) -> "MixedAnalysis":
+        return MixedAnalysis(self, position)
 
 
 class MixedAnalysis(Analysis):
     """The bounds that it keeps are player 0's. With a pair of payoffs, player 1 gets the rest of a fixed total."""
 
-    def __init__(self, strategy: MixedStrategy, position: Position, look_ahead: bool) -> None:
+    def __init__(self, strategy: MixedStrategy, position: Position, look_ahead: bool = False) -> None:
+        """With `look_ahead`, the position's own moves are judged by the values of where they lead."""
         valuation, number = strategy.locate(position)
-        super().__init__(position, strategy.max_states)
+        super().__init__(position, strategy.max_states, valuation.game.whole.players)
         self._solved: dict[Fork, ForkSolution] = {}
         self._branches: dict[Fork, list[Interval]] = {}
         graph, nodes = valuation.graph, valuation.graph.nodes(number)
@@ -78,7 +72,7 @@ class MixedAnalysis(Analysis):
             if branch.position is None:
                 return reward, reward
             valuation, number = strategy.locate(branch.position)
-            return scaled(valuation.value(number), reward, branch.scale)
+            return scaled(valuation.interval(number), reward, branch.scale)
 
         wish = -1 if self.position.game.minimize else 1
         for fork in self.forks:

@@ -13,11 +13,12 @@ from parlour.exact.values import GAIN, Infinite, Interval, OppositeInfinitiesErr
 from parlour.rules.graph import Graph
 from parlour.rules.recorder import TOGETHER
 from parlour.rules.trees import lines
-from parlour.solver.simultaneous.guarantees import ForkSolution, Guarantee, TwoSidedArena
+from parlour.solver.simultaneous.guarantees import Guarantee, TwoSidedArena
 from parlour.solver.simultaneous.matrices import Mixture, gap, optimum
 from parlour.solver.simultaneous.search import SMALL, MixtureSearch
 from parlour.solver.simultaneous.zero_sum import ZeroSum
 from parlour.solver.solution import rounded_out
+from parlour.solver.strategy import ForkSolution
 from parlour.solver.turn_based.arena import Loop
 from parlour.solver.turn_based.loops import refusal, solve_loop, unsolved
 from parlour.solver.turn_based.stalling import Cause, NoLoopValueError
@@ -62,17 +63,17 @@ class MixedValuation:
     """With no `width`, only a loop through a `together` makes a value inexact."""
 
     def __init__(self, whole: Graph, width: Fraction | None, progress: Progress) -> None:
-        self.game, self.width, self._rounding = ZeroSum(whole), width or WIDTH, width is not None
+        self.game, self.bounded, self.width = ZeroSum(whole), width, width or WIDTH
         self.graph = graph = self.game.graph
         self.solved: dict[int, ForkSolution] = {}
         self.looped: set[int] = set()
         self._monitor = Monitor(progress, "The values outgrow the free memory, after {done:,} of them.")
-        order, loops = components(graph.first, graph.target)
+        order, self.loops = components(graph.first, graph.target)
         # Errors add up along a path, so the loops share a quarter of the width and the roundings another.
-        self._slack = rational(self.width) / (4 * len(loops) or 1)
+        self._slack = rational(self.width) / (4 * len(self.loops) or 1)
         self._unit: Rational = ONE / 2 ** _bits(rational(self.width) / (8 * len(order)))
         done = 0
-        for start, stop in [*loops, (len(order), len(order))]:
+        for start, stop in [*self.loops, (len(order), len(order))]:
             for node in order[done:start]:
                 self._solve_node(node)
             if start < stop:
@@ -89,12 +90,15 @@ class MixedValuation:
         interval = self.solved[target][:2]
         return scaled(interval, graph.rewards[step], graph.scales[step]) if step else interval
 
-    def value(self, number: int) -> Interval:
+    def interval(self, number: int) -> Interval:
         return self.solved[self.graph.roots[number]][:2]
+
+    def fork(self, node: int) -> ForkSolution:
+        return self.solved[node]
 
     def answer(self) -> tuple[Fraction, Fraction]:
         """The start's value twice, or an interval with short ends. Refuse one that is infinite or too wide."""
-        low, high = self.value(0)
+        low, high = self.interval(0)
         if isinstance(low, Infinite) and low is high:
             raise UnsolvedError(
                 "The value is infinite: with best play a loop can go on for ever, adding to the total as it goes. "
@@ -135,7 +139,7 @@ class MixedValuation:
         self._beat()
         low, high = solved[:2]
         length = 0 if isinstance(low, Infinite) else finite(low).denominator.bit_length()
-        if low != high or (self._rounding and length > LONG):
+        if low != high or (self.bounded and length > LONG):
             solved = solved._replace(low=self._floor(low), high=-self._floor(-high))
         elif length > LONGEST:
             raise LimitError(

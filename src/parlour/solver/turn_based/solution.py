@@ -27,9 +27,6 @@ class TurnBasedSolution(StationarySolution):
     def value_at(self, position: Position) -> Value:
         return public(self._strategy.value(self._strategy.settle(position)))
 
-    def interval_at(self, position: Position) -> tuple[Value, Value]:
-        return (value := self.value_at(position)), value
-
     def decision(self, position: Position | None = None, so_far: Sequence[object] = ()) -> Decision | None:
         return decision_of(cursor) if (cursor := self._next(position, so_far)) else None
 
@@ -38,10 +35,6 @@ class TurnBasedSolution(StationarySolution):
 
     def openings(self, limit: int = 20) -> tuple[Decision, ...]:
         return tuple(map(decision_of, first_decisions(self.cursor(), limit))) if any(self._strategy.graph.aim) else ()
-
-    @cached_property
-    def has_loops(self) -> bool:
-        return bool(self._strategy.valuation.loops)
 
     @cached_property
     def outcomes(self) -> tuple[Value, ...] | None:

@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from parlour.base.progress import silent
-from parlour.exact.numbers import ZERO, Rational, rational
 from parlour.exact.values import Interval, Utility, shares
 from parlour.rules.brief import call_text
 from parlour.rules.exploration import path_limit
@@ -50,8 +49,8 @@ class PureAnalysis(Analysis):
     def __init__(self, strategy: PureStrategy, position: Position) -> None:
         self._strategy = strategy
         self._valuation, self._number = strategy.locate(position)
-        super().__init__(position, strategy.max_states)
         graph = self._valuation.graph
+        super().__init__(position, strategy.max_states, graph.players)
         solved_as_itself = identical(graph.states[self._number], position.state)
         self._nodes = dict(zip(self.forks, graph.nodes(self._number))) if solved_as_itself else {}
 
@@ -59,36 +58,16 @@ class PureAnalysis(Analysis):
         return self._exact[fork].value, self._exact[fork].value
 
     def branch_values(self, fork: Fork, exact: bool = True) -> Sequence[Interval]:
-        slow = self._valuation.loops and len(self._valuation.order) > MANY_NODES
-        if slow and not exact and (bounds := self._bounds(fork)):
-            return bounds
+        valuation, values = self._valuation, self._valuation.values
+        slow = valuation.loops and len(valuation.order) > MANY_NODES
+        if slow and not exact and self._nodes and isinstance(values, OnDemand):
+            return [values.edge_interval(edge) for edge in valuation.graph.edges(self._nodes[fork])]
         return [(value, value) for value in self._exact[fork].branches]
 
     def best(self, fork: Fork) -> Sequence[int]:
-        return self._proved_best(fork) or self._exact[fork].best
-
-    def _bounds(self, fork: Fork) -> list[tuple[Rational, Rational]]:
-        """An interval for each branch, or nothing if the game has none."""
-        graph, values, bounds = self._valuation.graph, self._valuation.values, []
-        if self._nodes and isinstance(values, OnDemand):
-            for edge in graph.edges(self._nodes[fork]):
-                target, step = graph.target[edge], graph.step[edge]
-                ends = map(rational, values.interval(target)) if target >= 0 else (ZERO, ZERO)
-                low, high = sorted(graph.scales[step] * end + rational(graph.rewards[step]) for end in ends)
-                bounds.append((low, high))
-        return bounds
-
-    def _proved_best(self, fork: Fork) -> list[int]:
-        """The best branches, or none unless their interval stands clear of every other result's."""
-        if not (bounds := self._bounds(fork)):
-            return []
-        graph, node = self._valuation.graph, self._nodes[fork]
-        if graph.aim[node] < 0:
-            bounds = [(-high, -low) for low, high in bounds]
-        assured = max(low for low, _ in bounds)
-        running = [edge for edge, (_, high) in zip(graph.edges(node), bounds) if high >= assured]
-        one_result = len({(graph.target[edge], graph.step[edge]) for edge in running}) == 1
-        return [edge - graph.first[node] for edge in running] if one_result else []
+        values = self._valuation.values
+        proved = values.proved_best(self._nodes[fork]) if self._nodes and isinstance(values, OnDemand) else []
+        return proved or self._exact[fork].best
 
     @cached_property
     def _exact(self) -> dict[Fork, _Exact]:
@@ -115,7 +94,7 @@ class PureAnalysis(Analysis):
         known, stalling, playing = set(), set(), set()
         shapes: dict[Hashable, int] = {}
         if endless or valuation.stalls or graph.players:
-            solved = expand(graph.position(number), path_limit(self._strategy.max_states))
+            solved = expand(graph.position(number), path_limit(self._strategy.max_states), graph.players)
             for node, marks in zip(graph.nodes(number), self._marks(solved, shapes)):
                 known.update(marks)
                 stalling |= {mark for edge, mark in zip(graph.edges(node), marks) if edge in valuation.stalls}

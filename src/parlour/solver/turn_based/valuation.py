@@ -13,9 +13,10 @@ from gmpy2 import divexact, lcm, mpq
 from parlour.base.errors import UnsolvedError
 from parlour.base.progress import Monitor, Progress, silent
 from parlour.exact.components import components
-from parlour.exact.numbers import ONE, Rational
-from parlour.exact.values import Infinite, OppositeInfinitiesError, Utility, shares
+from parlour.exact.numbers import ONE, Rational, rational
+from parlour.exact.values import Infinite, Interval, OppositeInfinitiesError, Utility, shares
 from parlour.rules.graph import Graph
+from parlour.solver.strategy import ForkSolution
 from parlour.solver.turn_based.affine_forms import CONSTANT, AffineForms
 from parlour.solver.turn_based.arena import Loop
 from parlour.solver.turn_based.enclosure import Enclosure
@@ -104,12 +105,28 @@ class OnDemand:
                     if isinstance(self._known[node], Infinite):
                         raise OverflowError
                     enclosure.pin(node, self._known[node])
+                    unsure[node] = True  # exact values chose here, and there may be a tie
             elif any(map(unsure.__getitem__, nodes)):
                 self._asked[loop] = MOST_FORMS
         enclosure.chain(order[done:])
 
     def interval(self, node: int) -> tuple[Fraction, Fraction]:
         return Fraction(self._enclosure.low[node]), Fraction(self._enclosure.high[node])
+
+    def edge_interval(self, edge: int) -> Interval:
+        graph = self._solver.graph
+        target, step = graph.target[edge], graph.step[edge]
+        ends = self.interval(target) if target >= 0 else (0, 0)
+        low, high = sorted(graph.rewards[step] + graph.scales[step] * rational(end) for end in ends)
+        return low, high
+
+    def proved_best(self, node: int) -> list[int]:
+        """The best branches of a choice, or none unless their interval stands clear of every other result's."""
+        if self._enclosure.unsure[node]:
+            return []
+        graph, played = self._solver.graph, self._solver.played[node]
+        results = [(graph.target[edge], graph.step[edge]) for edge in graph.edges(node)]
+        return [index for index, result in enumerate(results) if result == results[played - graph.first[node]]]
 
     def __getitem__(self, node: int) -> Utility:
         if self._known[node] is None:
@@ -184,6 +201,14 @@ class Valuation:
     def value(self, number: int) -> Utility:
         """The value of a position."""
         return self.values[self.graph.roots[number]]
+
+    def interval(self, number: int) -> Interval:
+        return (value := self.value(number)), value
+
+    def fork(self, node: int) -> ForkSolution:
+        """A node's value, and the one branch that is played there."""
+        value = self.values[node]
+        return ForkSolution(value, value, [self.played[node] - self.graph.first[node]])
 
     def taken(self, node: int) -> list[tuple[int, Rational]]:
         """The edges that best play takes from a node, with their chances."""

@@ -151,7 +151,7 @@ def test_a_discount_of_zero_ends_play_with_a_payoff_for_each_player(at_once):
     @game(key=lambda started, mirrored: started)
     def stop(started=False, mirrored=False):
         if not started:
-            return (1, -1) + stop(True, chance([False, True]))
+            return stop(True, chance([False, True])) + (1, -1)  # noqa: RUF005
         moves = ["stop", "lose"][:: -1 if mirrored else 1]
         move = together(moves, ["wait"])[0] if at_once else choose(moves)
         return 0 * stop() if move == "stop" else (-2, 2)

@@ -12,7 +12,7 @@ def in_full(number: Exact) -> str:
 
 def in_latex(number: Exact) -> str:
     """The number in lowest terms, as LaTeX."""
-    top, _, bottom = in_full(abs(number)).partition("/")
+    top, _, bottom = in_full(abs(mpq(number))).partition("/")
     return ("-" if number < 0 else "") + (rf"\frac{{{top}}}{{{bottom}}}" if bottom else top)
 
 

@@ -29,7 +29,7 @@ plugins:
           paths: [src]
           options:
             allow_inspection: false # read a kernel's source, not its compiled module
-            filters: ["!^_", "!^(handle|memo|shape|diagram|halved)$", "^__call__$", "^__getitem__$"]
+            filters: ["!^_", "!^halved$", "^__call__$", "^__getitem__$"]
             heading_level: 3
             members_order: source
             separate_signature: true

@@ -141,4 +141,4 @@ def test_an_unreachable_scheduler(parlour, monkeypatch):
 
 def test_a_missing_extra(parlour, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "parlour[cluster]" in parlour.error("sweep", "pig", "goal=1..2", "--scheduler", "unused")
+    assert 'pip install ".[cluster]"' in parlour.error("sweep", "pig", "goal=1..2", "--scheduler", "unused")

@@ -1,5 +1,8 @@
 """`Game`: a value in canonical form. Equal games are one object, which stands for a record in the store."""
 
+# The functions here are part of `Game`, and share its private slots. Other modules go through `handle_of`.
+# ruff: noqa: SLF001
+
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -39,10 +42,10 @@ class Parts(NamedTuple):
 class Game(Displayed):
     """A short partizan game. `Game(3)` and `Game("{2|1} + *")` read a value; `Game(left, right)` takes options."""
 
-    __slots__ = ("__weakref__", "handle", "memo")
-    handle: int
-    """The game's name in Parlour's store of values. It is for Parlour's own use, and `release` changes it."""
-    memo: dict[str, Any]
+    __slots__ = ("__weakref__", "_handle", "_memo")
+    _handle: int
+    """The game's name in Parlour's store of values. `release` changes it."""
+    _memo: dict[str, Any]
     """What Parlour has worked out about this game, kept for as long as the game is."""
     status = Status.EXACT
 
@@ -57,7 +60,7 @@ class Game(Displayed):
             raise InputError("Give each side's options as a list, as in Game([1], [0]).")
         sides = [list(map(as_game, side)) for side in (left, right)]
         with opened() as store:
-            return named(store.from_options(*([option.handle for option in side] for side in sides)))
+            return named(store.from_options(*([option._handle for option in side] for side in sides)))
 
     @property
     def left(self) -> tuple["Game", ...]:
@@ -70,23 +73,23 @@ class Game(Displayed):
         return self._options()[1]
 
     def _options(self) -> tuple[tuple["Game", ...], tuple["Game", ...]]:
-        if (sides := self.memo.get("sides")) is None:
+        if (sides := self._memo.get("sides")) is None:
             if (number := self.number) is not None:
                 left, right = (list(map(from_parts, side)) for side in number_options(rational(number)))
             else:
                 with opened() as store:
-                    left, right = (_in_order(store.options(self.handle, side)) for side in (0, 1))
-            sides = self.memo["sides"] = tuple(left), tuple(right)
+                    left, right = (_in_order(store.options(self._handle, side)) for side in (0, 1))
+            sides = self._memo["sides"] = tuple(left), tuple(right)
         return sides
 
     @property
     def parts(self) -> Parts | None:
         """The number, ups and nimber of which this is the sum, if it is such a sum."""
-        if "parts" not in self.memo:
+        if "parts" not in self._memo:
             with _lock:
-                parts = _store.parts(self.handle)
-            self.memo["parts"] = parts and Parts(fraction(parts[0]), *parts[1:])
-        return self.memo["parts"]  # type: ignore[no-any-return]
+                parts = _store.parts(self._handle)
+            self._memo["parts"] = parts and Parts(fraction(parts[0]), *parts[1:])
+        return self._memo["parts"]  # type: ignore[no-any-return]
 
     @property
     def number(self) -> Fraction | None:
@@ -97,10 +100,10 @@ class Game(Displayed):
     @property
     def stops(self) -> tuple[Fraction, Fraction]:
         """The number at which play stops if Left moves first, and if Right does."""
-        if "stops" not in self.memo:
+        if "stops" not in self._memo:
             with _lock:
-                self.memo["stops"] = fraction(_store.stop(self.handle, 0)), fraction(_store.stop(self.handle, 1))
-        return self.memo["stops"]  # type: ignore[no-any-return]
+                self._memo["stops"] = fraction(_store.stop(self._handle, 0)), fraction(_store.stop(self._handle, 1))
+        return self._memo["stops"]  # type: ignore[no-any-return]
 
     @property
     def outcome(self) -> Literal["L", "R", "N", "P"]:
@@ -114,7 +117,7 @@ class Game(Displayed):
     @property
     def thermograph(self) -> "Thermograph":
         """The stops of the game as it is cooled."""
-        if (known := self.memo.get("thermograph")) is None:
+        if (known := self._memo.get("thermograph")) is None:
             from parlour.cgt.thermographs import thermograph
 
             known = thermograph(self)
@@ -158,13 +161,13 @@ class Game(Displayed):
             return NotImplemented
         other = as_game(other)
         with opened() as store:
-            return named(store.sum(self.handle, other.handle))
+            return named(store.sum(self._handle, other._handle))
 
     __radd__ = __add__
 
     def __neg__(self) -> "Game":
         with opened() as store:
-            return named(store.negative(self.handle))
+            return named(store.negative(self._handle))
 
     def __pos__(self) -> "Game":
         return self
@@ -196,7 +199,7 @@ class Game(Displayed):
             return NotImplemented
         other = as_game(other)
         with opened() as store:
-            return store.at_most(self.handle, other.handle)
+            return store.at_most(self._handle, other._handle)
 
     def __ge__(self, other: "Operand") -> bool:
         return as_game(other) <= self if _is_operand(other) else NotImplemented
@@ -218,17 +221,17 @@ class Game(Displayed):
         return self.number == other if is_number(other) else NotImplemented
 
     def __hash__(self) -> int:
-        if "hash" not in self.memo:
+        if "hash" not in self._memo:
             with _lock:
-                self.memo["hash"] = _store.fingerprint(self.handle) if self.number is None else hash(self.number)
-        return self.memo["hash"]  # type: ignore[no-any-return]
+                self._memo["hash"] = _store.fingerprint(self._handle) if self.number is None else hash(self.number)
+        return self._memo["hash"]  # type: ignore[no-any-return]
 
     def __bool__(self) -> bool:
         return self.number != 0
 
     def __reduce__(self) -> tuple[Callable[[Listing], "Game"], tuple[Listing]]:
         with opened() as store:
-            return _unpickled, (listing(store, [self.handle])[0],)
+            return _unpickled, (listing(store, [self._handle])[0],)
 
 
 Operand: TypeAlias = Game | Fraction | float
@@ -250,9 +253,14 @@ def named(name: int) -> Game:
     """The one `Game` for a name in the store, which must be open."""
     if (game := _alive.get(name)) is None:
         game = object.__new__(Game)
-        game.handle, game.memo = name, {}
+        game._handle, game._memo = name, {}
         _alive[name] = game
     return game
+
+
+def handle_of(game: Game) -> int:
+    """The game's name in the store, which must be open. It is the inverse of `named`."""
+    return game._handle
 
 
 def from_parts(number: object = 0, ups: int = 0, star: int = 0) -> Game:
@@ -298,10 +306,10 @@ def release() -> None:
     global _store, _alive
     with opened() as store:
         games, fresh = list(_alive.values()), Store()
-        records, places = listing(store, [game.handle for game in games])
+        records, places = listing(store, [game._handle for game in games])
         names = restored(fresh, records)
         alive = WeakValueDictionary({names[place]: game for game, place in zip(games, places)})
-        renaming = map(setattr, games, ["handle"] * len(games), [names[place] for place in places])
+        renaming = map(setattr, games, ["_handle"] * len(games), [names[place] for place in places])
         _store, _alive = fresh, alive
         list(renaming)  # no Python code runs, so Ctrl-C cannot leave this half done
 
@@ -325,11 +333,11 @@ def _rank(game: Game) -> tuple[Fraction | int, ...]:
 
 def from_leaves(game: Game, key: str, of_parts: Callable[[Parts], Fact], of_options: Callable[[Game], Fact]) -> Fact:
     """A fact that follows from the same fact about the options. It is kept with the game and with each follower."""
-    if key not in game.memo:
-        for follower in followers(game, lambda g: key in g.memo or g.parts is not None):
-            if key not in follower.memo:
-                follower.memo[key] = of_parts(follower.parts) if follower.parts else of_options(follower)
-    fact: Fact = game.memo[key]
+    if key not in game._memo:
+        for follower in followers(game, lambda g: key in g._memo or g.parts is not None):
+            if key not in follower._memo:
+                follower._memo[key] = of_parts(follower.parts) if follower.parts else of_options(follower)
+    fact: Fact = game._memo[key]
     return fact
 
 

@@ -12,7 +12,7 @@ from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import fraction
 from parlour.hats.rates import FAIR, chance_of_white
 from parlour.hats.shapes import Constant, HitsFormula, Lookup, Shape, Stack
-from parlour.hats.strategies import Strategy, checked_height, composed, strategy
+from parlour.hats.strategies import Strategy, checked_height, composed, positions_named, shape_of, strategy
 from parlour.rules.brief import brief
 
 _NONE = Strategy([-1])
@@ -26,9 +26,8 @@ def embed(s: Strategy, height: int) -> Strategy:
     if not added:
         return s
     black, white = (Constant(added, answer) for answer in _kept(s))
-    return composed(
-        Stack(s.shape, black, white, HitsFormula()) if s.height else black, "embed(", s, f", {s.height + added})"
-    )
+    shape = Stack(shape_of(s), black, white, HitsFormula()) if s.height else black
+    return composed(shape, "embed(", s, f", {s.height + added})")
 
 
 def left_reset(a: Strategy, b: Strategy) -> Strategy:
@@ -69,24 +68,25 @@ def dshift(s: Strategy) -> Strategy:
 
 def _kept(s: Strategy) -> tuple[int, int]:
     """The answers of s for the all-black and all-white towers, counted from the hat above s."""
-    black, white = strategy(s).shape.ends
+    black, white = shape_of(s).ends
     return black - s.height, white - s.height
 
 
 def _reset(name: str, a: Strategy, b: Strategy, on_black: bool, on_white: bool) -> Strategy:
-    (kept_black, kept_white), tail = _kept(a), strategy(b).shape
+    (kept_black, kept_white), tail = _kept(a), shape_of(b)
     if not a.height:  # no hats are all black and all white at once
         return b
     black: Shape = tail if on_black else Constant(b.height, kept_black)
     white: Shape = tail if on_white else Constant(b.height, kept_white)
     formula = HitsFormula(per_pair=-1, doublings=2, tail=tail) if on_black and on_white else HitsFormula(tail=tail)
-    return composed(Stack(a.shape, black, white, formula), f"{name}(", a, ", ", b, ")")
+    return composed(Stack(shape_of(a), black, white, formula), f"{name}(", a, ", ", b, ")")
 
 
 def _shift(
     name: str, s: Strategy, black: tuple[int, ...], white: tuple[int, ...], at_height_0: tuple[int, ...], bonus: int
 ) -> Strategy:
-    shape = Stack(s.shape, Lookup(black), Lookup(white), HitsFormula(bonus=bonus)) if s.height else Lookup(at_height_0)
+    formula = HitsFormula(bonus=bonus)
+    shape = Stack(shape_of(s), Lookup(black), Lookup(white), formula) if s.height else Lookup(at_height_0)
     return composed(shape, f"{name}(", s, ")")
 
 
@@ -114,7 +114,7 @@ def carter(n: int) -> Strategy:
     s = _FIRST
     for _ in range((n - 1) // 2):
         s = dshift(s)
-    return composed((s if n % 2 else rshift(s)).shape, f"C({n})")
+    return composed(shape_of(s if n % 2 else rshift(s)), f"C({n})")
 
 
 def reyes(n: int) -> Strategy:
@@ -124,7 +124,7 @@ def reyes(n: int) -> Strategy:
 
 
 def _repeated(reset: Callable[[Strategy, Strategy], Strategy], s: Strategy, copies: int, name: str) -> Strategy:
-    return composed(reduce(lambda above, low: reset(low, above), [s] * copies).shape, name)
+    return composed(shape_of(reduce(lambda above, low: reset(low, above), [s] * copies)), name)
 
 
 def _size(n: int, family: str, least: int, hats: int = 1) -> int:
@@ -160,9 +160,9 @@ def limit(s: Strategy, reset: str, p: Fraction | float | RationalFunction = FAIR
 
 def _overshoot(s: Strategy) -> int:
     """How many copies away from its own an answer can land."""
-    if s.shape.inside:
+    if shape_of(s).inside:
         return 0
-    copies = max(abs(node.black // s.height) for node in s.diagram if node.hat == s.height)
+    copies = max(abs(position // s.height) for position in positions_named(s))
     if copies > MAX_OVERSHOOT:
         raise LimitError(f"For a limit, answers must be within {MAX_OVERSHOOT:,} times the height of the tower.")
     return copies

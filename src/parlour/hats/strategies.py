@@ -1,5 +1,8 @@
 """A strategy names a position for each tower that the player may see."""
 
+# The functions here are part of `Strategy`, and share its private members. Other modules go through them.
+# ruff: noqa: SLF001
+
 import operator
 import re
 from collections.abc import Iterable, Mapping, Set
@@ -41,7 +44,7 @@ class Strategy(Displayed):
     Give the positions, or their text, as in `Strategy("[0100]")`. Strategies are equal if all their answers are.
     """
 
-    shape: Shape
+    _shape: Shape
     """What the strategy is built from."""
     _words: Words
     """The expression that built it, or nothing for a table."""
@@ -50,33 +53,33 @@ class Strategy(Displayed):
         if isinstance(choices, str):
             text = plain(choices)
             choices = read_table(text, len(text) - len(text.lstrip()), len(text.rstrip()))
-        vars(self).update(shape=Lookup(_checked_table(choices)), _words=())
+        vars(self).update(_shape=Lookup(_checked_table(choices)), _words=())
 
     @property
     def height(self) -> int:
         """The number of hats in a tower."""
-        return self.shape.height
+        return self._shape.height
 
     @cached_property
     def choices(self) -> tuple[int, ...]:
         """The answer for every tower."""
-        if isinstance(self.shape, Lookup):
-            return self.shape.choices
+        if isinstance(self._shape, Lookup):
+            return self._shape.choices
         if self.height > MAX_TABLE_HEIGHT:
             raise LimitError(f"A table can be expanded up to height {MAX_TABLE_HEIGHT}, not {self.height:,}.")
-        return expand(self.diagram)
+        return expand(self._diagram)
 
     @cached_property
-    def diagram(self) -> Diagram:
+    def _diagram(self) -> Diagram:
         """The strategy as a reduced ordered decision diagram."""
-        return diagram_of(self.shape)
+        return diagram_of(self._shape)
 
     def __call__(self, tower: int) -> int:
         """The position named on seeing this tower."""
         tower = whole(tower, "A tower")
         if tower >> self.height:
             raise InputError(f"A tower of {self.height:,} hats is below 2**{self.height}, so not {brief(tower)}.")
-        return answer_for(self.shape, tower)
+        return answer_for(self._shape, tower)
 
     def hits(self, partner: Partner = None) -> int:
         """The number of winning pairs of towers, out of 4^n. Without a partner, both players use this strategy."""
@@ -98,8 +101,8 @@ class Strategy(Displayed):
             variable = polynomial((0, 1))
             return RationalFunction((0 * variable + self._count(other, variable, progress)).coeffs())(p)
         white = chance_of_white(p)
-        if other is self and white == FAIR and self.shape.inside:
-            return fraction(mpq(formula_hits(self.shape), mpz(4) ** self.height))
+        if other is self and white == FAIR and self._shape.inside:
+            return fraction(mpq(formula_hits(self._shape), mpz(4) ** self.height))
         if self.height**2 * (bits := white.denominator.bit_length()) > MAX_COUNTING:
             tallest = int((MAX_COUNTING / bits) ** 0.5)
             raise LimitError(
@@ -108,9 +111,9 @@ class Strategy(Displayed):
         return fraction(mpq(self._count(other, white, progress)))
 
     def _count(self, other: "Strategy", p: Any, progress: Progress | None) -> Any:
-        if isinstance(self.shape, Lookup) or isinstance(other.shape, Lookup):
+        if isinstance(self._shape, Lookup) or isinstance(other._shape, Lookup):
             return table_wins(self.choices, other.choices, p, 1 - p)
-        return diagram_rate(self.diagram, other.diagram, p, progress or silent)
+        return diagram_rate(self._diagram, other._diagram, p, progress or silent)
 
     def best_reply(self, p: Fraction | float = FAIR) -> "Strategy":
         """The partner with the highest rate. Of positions that tie, it names the lowest."""
@@ -121,7 +124,7 @@ class Strategy(Displayed):
 
     def equivalent(self, other: "Strategy") -> bool:
         """Whether the two, each used by both players, win on the same pairs of towers."""
-        return equivalent(self._matching(other).diagram, self.diagram)
+        return equivalent(self._matching(other)._diagram, self._diagram)
 
     def _matching(self, other: "Strategy") -> "Strategy":
         if strategy(other).height != self.height:
@@ -132,7 +135,7 @@ class Strategy(Displayed):
         return other
 
     def _answers(self) -> tuple[object, ...]:
-        return self.choices if self.height <= 12 else self.diagram
+        return self.choices if self.height <= 12 else self._diagram
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Strategy):
@@ -160,8 +163,7 @@ class Strategy(Displayed):
             if isinstance(word := waiting.pop(), str):
                 text.append(word)
             else:
-                part: Strategy = word
-                waiting += reversed(part._words or [table_text(part.choices)])
+                waiting += reversed(word._words or [table_text(word.choices)])
         return "".join(text)
 
     def __repr__(self) -> str:
@@ -173,7 +175,7 @@ def composed(shape: Shape, *words: str | Strategy) -> Strategy:
     """The strategy of this shape, which prints as these words."""
     checked_height(shape.height)
     made = Strategy.__new__(Strategy)
-    vars(made).update(shape=shape, _words=words)
+    vars(made).update(_shape=shape, _words=words)
     return made
 
 
@@ -182,6 +184,16 @@ def strategy(thing: object) -> Strategy:
     if not isinstance(thing, Strategy):
         raise InputError(f"Expected a strategy, not {brief(thing)}.")
     return thing
+
+
+def shape_of(s: Strategy) -> Shape:
+    """What a strategy is built from. Anything else is refused."""
+    return strategy(s)._shape
+
+
+def positions_named(s: Strategy) -> list[int]:
+    """Each answer that some tower gets."""
+    return [node.black for node in s._diagram if node.hat == s.height]
 
 
 def checked_height(height: int) -> int:

@@ -32,8 +32,7 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise InputError(
-                "A scheduler needs Dask, which is the extra parlour[cluster]. "
-                'In the folder that holds Parlour, run: pip install ".[cluster]"'
+                'A scheduler needs Dask. In the folder that holds Parlour, run: pip install ".[cluster]"'
             ) from None
         self.address, self.lost = address, lost
         try:

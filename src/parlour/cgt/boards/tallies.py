@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeVar
 
 from parlour.cgt.boards.layouts import Layout, Player, State
 from parlour.cgt.boards.rules import Rule
-from parlour.cgt.games import Game, Listing, listing, named, opened, restored
+from parlour.cgt.games import Game, Listing, handle_of, listing, named, opened, restored
 
 Board = tuple[int, ...]
 Scores = tuple[list[int], list[int]]
@@ -55,7 +55,7 @@ Tallies = tuple[list[Tally], list[dict[str, int]]]
 
 def set_up(pool: Sequence[Game], layout: Layout, rules: Sequence[Rule], side: int, largest: int) -> SweepSetup:
     with opened() as store:
-        records, places = listing(store, [game.handle for game in pool])
+        records, places = listing(store, list(map(handle_of, pool)))
     tables = [list(layout.tables(rule).rank) if rule.merit else rule.name for rule in rules]
     return SweepSetup(records, places, list(tables), side, largest)
 

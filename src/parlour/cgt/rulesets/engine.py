@@ -7,7 +7,7 @@ from typing import Any
 
 from parlour.base.errors import LimitError, RulesError, whole
 from parlour.base.progress import Monitor, Progress
-from parlour.cgt.games import Game, named, opened
+from parlour.cgt.games import Game, handle_of, named, opened
 from parlour.cgt.rulesets.sums import LEFT, RIGHT, GamePlusNimber, Position, Term, clipped, described
 
 MOST_POSITIONS = 1_000_000
@@ -108,9 +108,9 @@ class Enumeration:
         """The value of each list of references."""
         leaves = self.rules.leaf_values(list(self.leaves.values()), self.progress)
         with opened() as store:
-            zero, names = Game().handle, [0] * self.count
+            zero, names = handle_of(Game()), [0] * self.count
             for number, game in zip(self.leaves, leaves):
-                names[number] = game.handle
+                names[number] = handle_of(game)
 
             def total(references: Iterable[int]) -> int:
                 name = zero

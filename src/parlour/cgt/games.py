@@ -35,8 +35,11 @@ class Parts(NamedTuple):
     """A number, plus so many ups (or downs, if negative), plus a nimber."""
 
     number: Fraction
+    """A dyadic rational."""
     ups: int
+    """How many ups are added. A negative count means downs."""
     star: int
+    """The n of the nimber *n, which is 0 if there is none."""
 
 
 class Game(Displayed):

@@ -116,7 +116,9 @@ class Thermograph(Displayed):
     """The stops of a game cooled by t. The two walls meet at the temperature, and go on as a mast at the mean."""
 
     left_wall: Trajectory
+    """Left's stop as a function of t. `left` and `left_points` read it."""
     right_wall: Trajectory
+    """Right's stop as a function of t. `right` and `right_points` read it."""
     status = Status.EXACT
 
     @cached_property

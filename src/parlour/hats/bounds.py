@@ -28,6 +28,7 @@ class Bound(Displayed):
     """H(d): no pair of strategies, of any height, wins more often than `bound` with fair hats."""
 
     dimension: int
+    """The d of H(d)."""
     bound: Fraction
     partition: tuple[tuple[Label, ...], ...] = field(repr=False)
     """Blocks of labels (a, b) that are worth `bound`."""

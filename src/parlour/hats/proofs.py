@@ -37,10 +37,15 @@ class Proof(Displayed):
     """`strategy` and `reply` score `hits`, and no pair scores more than `at_most`. It is exact if those are equal."""
 
     height: int
+    """The number of hats in a tower."""
     hits: int
+    """How many of the 4^height pairs of towers `strategy` and `reply` win."""
     at_most: int
+    """The proved ceiling on the hits of any pair of strategies."""
     strategy: Strategy
+    """One player's strategy in the best pair that was found."""
     reply: Strategy
+    """The other player's. It is `strategy` itself if that scores as many hits."""
     nodes: int
     """The size of the search."""
     checked: bool

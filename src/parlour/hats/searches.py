@@ -30,6 +30,7 @@ class TeamStrategy:
     height: int
     players: int
     choices: tuple[int, ...] = field(repr=False)
+    """The position that the player names, for each sight of the other towers."""
 
     def __call__(self, *towers: int) -> int:
         """The answer to the other players' towers, from the next seat round."""
@@ -60,15 +61,20 @@ class Search(Displayed):
     """The best strategies found, one for each player. Their rate is exact; that none is better is a conjecture."""
 
     height: int
+    """The number of hats in a tower."""
     players: int
     hits: int
     """How many deals of towers they win, whatever p is."""
     rate: Fraction
+    """The chance that they win, at this p."""
     strategies: tuple[Strategy, ...] | tuple[TeamStrategy, ...]
     shared: bool
+    """Whether all the players were made to use one strategy."""
     p: Fraction
+    """The chance that a hat is white."""
     seed: int
     restarts: int
+    """How many times the search started afresh."""
     status: Status = Status.CONJECTURED
 
     def __repr__(self) -> str:

@@ -27,8 +27,11 @@ class SharedOptima(Displayed):
     """The best shared strategies, up to moving hats, swapping colours and the answers to the one-colour towers."""
 
     height: int
+    """The number of hats in a tower."""
     hits: int
+    """The most pairs of towers, out of 4^height, that a shared strategy wins."""
     classes: tuple[SymmetryClass, ...]
+    """One entry for each class of optimal strategies under those symmetries."""
     status: Status = Status.EXACT
 
     @property

@@ -29,10 +29,14 @@ class Openings(Displayed):
     """Every best opening, in the alphabet's order, and the opener's chance against a best reply."""
 
     length: int
+    """The number of symbols in a pattern."""
     patterns: tuple[str, ...]
     win: Fraction
+    """The opener's chance against a best reply."""
     examined: int
+    """The number of patterns of this length that can appear."""
     odds: Odds
+    """The die: its `symbols` and their `chances`."""
     status: Status = Status.EXACT
 
     def __repr__(self) -> str:

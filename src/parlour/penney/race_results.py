@@ -75,9 +75,13 @@ class Finish(NamedTuple):
     """The chance that the race ends at this draw: by each pattern alone, in a tie, and in any way."""
 
     draw: int
+    """The number of the draw, counted from 1."""
     wins: tuple[Exact, ...]
+    """For each pattern, the chance that it alone ends the race at this draw."""
     tie: Exact
+    """The chance that several patterns do."""
     chance: Exact
+    """The chance that the race ends at this draw in any way."""
 
 
 class Overlap(NamedTuple):
@@ -95,20 +99,29 @@ class Race(Displayed):
 
     patterns: tuple[str, ...]
     symbols: str
+    """The alphabet, one character for each symbol."""
     chances: tuple[Exact, ...]
+    """The chance of drawing each of those symbols."""
     wins: tuple[Exact, ...]
     """The chance of finishing first and alone."""
     odds: tuple[Exact | None, ...]
     """That chance over the chance of being beaten, or None for a pattern that is never beaten."""
     tie: Exact
+    """The chance that several patterns end the race on the same draw."""
     ties: tuple[Tie, ...]
+    """That chance, split by which patterns tie."""
     length: Exact
+    """The expected number of draws until the race ends."""
     variance: Exact
+    """The variance of the number of draws."""
     waits: tuple[Exact | None, ...]
     """The expected draws for each pattern with no rivals, or None for one that never appears."""
     finishes: tuple[Finish, ...] = ()
+    """How the race may end at each draw, up to the `draws` that were asked for."""
     overlaps: tuple[Overlap, ...] = ()
+    """Conway's overlap numbers for each ordered pair of patterns, if `working` was asked for and no spin is wild."""
     tree: RaceTree | None = None
+    """The states of matching and the draws between them, if `working` was asked for."""
     notes: tuple[str, ...] = ()
     """Why a pattern cannot win."""
     status: Status = Status.EXACT

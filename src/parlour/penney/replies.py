@@ -92,9 +92,12 @@ class Reply(Displayed):
     """Every best reply of the pattern's length, in the alphabet's order, and the chance that the replier wins."""
 
     pattern: str
+    """The pattern that is replied to."""
     replies: tuple[str, ...]
     win: Fraction
+    """The chance that a best reply appears before it."""
     odds: Odds
+    """The die: its `symbols` and their `chances`."""
     status: Status = Status.EXACT
 
     def __repr__(self) -> str:

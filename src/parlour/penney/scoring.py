@@ -49,10 +49,13 @@ class ScoreGame(Displayed):
     patterns: tuple[str, str]
     flips: int
     wins: tuple[Exact, Exact]
+    """For each pattern, the chance that it scores more than the other."""
     tie: Exact
+    """The chance that the scores are equal."""
     leads: Mapping[int, Exact] = field(hash=False)
     """The chance of each value of the first score minus the second."""
     expected: tuple[Exact, Exact]
+    """Each pattern's expected score."""
     status: Status = Status.EXACT
 
     def __repr__(self) -> str:

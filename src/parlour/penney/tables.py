@@ -27,6 +27,7 @@ class RaceTable(Displayed):
     """All the races between two patterns of one length."""
 
     patterns: tuple[str, ...]
+    """The rows of `wins`, in order, and also its columns."""
     wins: tuple[tuple[Fraction | None, ...], ...]
     """The chance that the row's pattern appears before the column's. None where they are the same."""
     replies: Mapping[str, tuple[str, ...]]
@@ -36,7 +37,9 @@ class RaceTable(Displayed):
     mixture: Mapping[str, Fraction]
     """An optimal way to choose when both choose at once, and naming the same pattern is a draw."""
     only_optimum: bool
+    """Whether `mixture` is the only optimal one."""
     odds: Odds
+    """The die: its `symbols` and their `chances`."""
     status: Status = Status.EXACT
 
     def __repr__(self) -> str:

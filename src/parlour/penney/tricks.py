@@ -87,15 +87,21 @@ class CardGame(Displayed):
 
     patterns: tuple[str, str]
     wins: tuple[Fraction, Fraction]
+    """For each pattern, the chance that it takes more tricks than the other."""
     tie: Fraction
+    """The chance that they take equally many."""
     deck: Mapping[str, int] = field(hash=False)
+    """The number of cards of each colour."""
     first_trick: bool
+    """Whether play stops at the first trick."""
     tricks: Mapping[tuple[int, int], Fraction] = field(hash=False)
     """The chance of each pair of trick counts."""
     totals: Mapping[int, Fraction] = field(hash=False)
     """The chance of each number of tricks in all. A shared trick is one trick."""
     expected: tuple[Fraction, Fraction]
+    """Each pattern's expected number of tricks."""
     expected_total: Fraction
+    """The expected number of tricks in all."""
     status: Status = Status.EXACT
 
     def __repr__(self) -> str:
@@ -110,8 +116,11 @@ class CardTable(Displayed):
     patterns: tuple[str, ...]
     wins: Mapping[tuple[str, str], Fraction] = field(hash=False)
     ties: Mapping[tuple[str, str], Fraction] = field(hash=False)
+    """`ties[a, b]` is the chance that a and b take equally many tricks."""
     deck: Mapping[str, int] = field(hash=False)
+    """The number of cards of each colour."""
     first_trick: bool
+    """Whether play stops at the first trick."""
     status: Status = Status.EXACT
 
     def __repr__(self) -> str:

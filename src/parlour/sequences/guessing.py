@@ -24,20 +24,35 @@ class Guess(Displayed):
     """A conjectured pattern, or the lack of one. Call it with an index for the term there."""
 
     terms: tuple[Fraction, ...]
+    """The terms that were given."""
     start: int = 1
+    """The index of the first term."""
     step: int = 1
+    """How much the index rises from one term to the next."""
     variable: str = "n"
+    """The name of the index in the formula."""
     kind: str | None = None
+    """The kind of pattern, such as "polynomial" or "linear recurrence", or None if none was found."""
     formula: str | None = None
+    """The pattern as text: a closed form if one was found, and otherwise the recurrence."""
     latex: str | None = None
+    """The formula as LaTeX."""
     recurrence: str | None = None
+    """The recurrence as text, if the pattern is of that kind or has no closed form."""
     holds_from: int | None = None
+    """The first index that the pattern covers. Earlier terms are irregular."""
     next: tuple[Fraction, ...] = ()
+    """The next five terms. There are fewer if the pattern divides by zero, and none if nothing was found."""
     fitted: int = 0
+    """How many terms fix the pattern, irregular ones included."""
     held_out: int = 0
+    """How many more terms confirm it."""
     period: int | None = None
+    """The eventual period, measured in the index, or None if the terms do not repeat."""
     limit: Fraction | None = None
+    """The number that the terms tend to under the pattern, or None if none is known."""
     growth: Growth | None = None
+    """An estimate of how fast the terms grow, or None if they repeat or show no clear trend."""
     status: Status = Status.CONJECTURED
     _law: Law | None = field(default=None, compare=False)
 

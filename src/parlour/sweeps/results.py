@@ -19,11 +19,16 @@ class Row(Displayed):
     """One combination of settings. A bounded row has an `interval` and no `value`, and a failed one only an `error`."""
 
     settings: Mapping[str, Any]
+    """The value of each setting that the sweep varied or fixed, by name."""
     status: Status | Literal["failed"]
     value: Value | None = None
+    """The game's value, as `solve` gives it."""
     interval: tuple[Fraction, Fraction] | None = None
+    """The proved lower and upper bounds on the value."""
     states: int | None = None
+    """The `states` of the row's solution: how many positions it took."""
     error: str | None = None
+    """Why the row could not be solved."""
 
     def __repr__(self) -> str:
         name = "error" if self.error else "interval" if self.value is None else "value"
@@ -35,7 +40,9 @@ class Sweep(Displayed):
     """A row for each combination. Of the names in `varied`, the last changes fastest."""
 
     game: str
+    """The name of the game."""
     varied: tuple[str, ...]
+    """The names of the settings that were given a range."""
     rows: tuple[Row, ...]
     patterns: tuple[Guess, ...]
     """A guess for each payoff, if just one setting varies, in equal steps."""

@@ -21,9 +21,13 @@ class Turn:
     """A move from `game` to `option`, in what is left of the board's component of index `component`."""
 
     side: str
+    """Who moves: "left" or "right"."""
     component: int
+    """The index in `Board.components` of the component that is played in."""
     game: Game
+    """What is left of that component before the move."""
     option: Game
+    """What is left of it after the move."""
     value: Fraction
     """The board's score if both sides play perfectly after this move."""
     cost: Fraction
@@ -75,14 +79,23 @@ class Board(Displayed):
     """Scores and lines of play. With no rule, `worst` and `best` are None and their lines are empty."""
 
     components: tuple[Game, ...]
+    """The summands, each in canonical form."""
     notes: tuple[str, ...]
+    """A sentence for each component whose canonical form is not what was written."""
     first: str
+    """Who moves first: "left" or "right"."""
     perfect: Fraction
+    """The final score if both sides play perfectly. Left wants it high, and Right low."""
     perfect_line: tuple[Turn, ...]
+    """Moves by both sides that end at `perfect`."""
     rule: str | None = None
+    """The name or formula of the rule that Left follows."""
     worst: Fraction | None = None
+    """The score if Left follows the rule and breaks its ties in the worst way, while Right replies best."""
     best: Fraction | None = None
+    """The score if Left follows the rule and breaks its ties in the best way, while Right replies best."""
     worst_line: tuple[Turn, ...] = ()
+    """Moves by both sides that end at `worst`."""
     best_line: tuple[Turn, ...] = ()
     """The same as `worst_line` if tie-breaks do not change the score."""
     status: Status = Status.EXACT

@@ -39,18 +39,26 @@ class Refutation(Displayed):
     """A counterexample, or only a count of the boards searched: then `board` and all that follows it are None."""
 
     rule: str
+    """The name or formula of the rule that Left follows."""
     seed: int
     searched: int
     """A board counts once for each side that moved first on it."""
     board: str | None = None
+    """The counterexample, as text that `cgt.board` reads."""
     first: str | None = None
+    """Who moves first on it: "left" or "right"."""
     worst: Fraction | None = None
+    """The rule's score under its worst tie-breaks."""
     best: Fraction | None = None
     """The rule's score under its best tie-breaks. It is below the bound."""
     perfect: Fraction | None = None
+    """The score if both sides play perfectly."""
     mean: Fraction | None = None
+    """The mean of the whole board."""
     temperature: Fraction | None = None
+    """The largest temperature of a component."""
     bound: Fraction | None = None
+    """The mean less that temperature."""
 
     @property
     def found(self) -> bool:

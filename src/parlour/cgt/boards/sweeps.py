@@ -39,15 +39,24 @@ class Record(Displayed):
     """
 
     rule: str
+    """The name or formula of the rule that Left follows."""
     size: int | None
+    """The number of components on a board."""
     boards: int
+    """How many boards were scored."""
     exact_worst_ties: int
+    """On how many boards the rule scores as much as perfect play, however it breaks ties."""
     exact_best_ties: int
+    """On how many boards it does so if it breaks ties in the best way."""
     mean_loss: Fraction = field(repr=False)
+    """The perfect score less the rule's, averaged over all the boards."""
     mean_loss_best_ties: Fraction = field(repr=False)
     largest_loss: Fraction = field(repr=False)
+    """The most that the rule loses on one board."""
     worst_board: tuple[Game, ...] | None = field(repr=False)
+    """The components of a board with that loss."""
     bound_broken: int = field(repr=False)
+    """On how many boards the rule scores less than the board's mean minus its largest temperature."""
     bound_broken_best_ties: int = field(repr=False)
 
 
@@ -57,8 +66,11 @@ class HeadToHead:
 
     rules: tuple[str, str]
     differ: int
+    """On how many boards the two rules allow different first moves."""
     better_worst_ties: tuple[int, int]
+    """On how many of those each rule scores more than the other, under the worst tie-breaks."""
     better_best_ties: tuple[int, int]
+    """The same counts under the best tie-breaks."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +78,9 @@ class Sweep(Record):
     """Rules against perfect play on many boards. Its own figures are those of the first rule, over all the sizes."""
 
     pool: Pool = field(repr=False)
+    """The components from which the boards were made."""
     first: str = field(repr=False)
+    """Who moves first: "left" or "right"."""
     rows: tuple[Record, ...] = field(repr=False)
     """For each size, each rule."""
     totals: tuple[Record, ...] = field(repr=False)

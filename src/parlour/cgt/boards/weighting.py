@@ -31,10 +31,15 @@ class WeightRecord(NamedTuple):
     """How a rule does on all the boards. Losses and broken bounds are under its worst tie-breaks."""
 
     exact_worst_ties: int
+    """On how many boards the rule scores as much as perfect play, however it breaks ties."""
     exact_best_ties: int
+    """On how many boards it does so if it breaks ties in the best way."""
     mean_loss: Fraction
+    """The perfect score less the rule's, averaged over all the boards."""
     largest_loss: Fraction
+    """The most that the rule loses on one board."""
     bound_broken: int
+    """On how many boards the rule scores less than the board's mean minus its largest temperature."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,7 @@ class WeightRange:
     low: Fraction | None
     high: Fraction | None
     record: WeightRecord
+    """How the rule does at these weights."""
 
     @property
     def is_point(self) -> bool:
@@ -59,13 +65,21 @@ class Weights(Displayed):
     """
 
     rule: str
+    """The formula, which holds w."""
     size: int
+    """The number of components on a board."""
     first: str
+    """Who moves first: "left" or "right"."""
     boards: int
+    """How many boards were scored at each weight."""
     pieces: tuple[WeightRange, ...]
+    """The weights at which two components' merits cross, the ends of the range, and the intervals between them."""
     best: WeightRange
+    """The range with the most boards exact under the worst tie-breaks, and then the least mean loss."""
     recommended: Fraction
+    """The middle of `best`. It is 1 inside the end of a range that has only one, and 0 if there is no end."""
     notes: tuple[str, ...] = ()
+    """What was simplified or left out as the pool was read."""
     status = Status.EXACT
 
     def at(self, w: Fraction | float | str) -> WeightRecord:

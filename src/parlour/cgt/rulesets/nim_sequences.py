@@ -40,9 +40,13 @@ class NimSequence(Displayed):
     """`values[n]` is the nim value of a heap of n. If `period` is not None, it is proved from heap `preperiod` on."""
 
     name: str
+    """The octal code, or the subtraction set in braces."""
     values: tuple[int, ...]
+    """The nim values of the heaps that were worked out, from the empty heap up."""
     period: int | None
+    """The least period that those values prove, or None if they prove none."""
     preperiod: int | None
+    """The first heap from which the values repeat, or None if no period is proved."""
     status: Status = Status.EXACT
 
     def __getitem__(self, heap: int) -> int:

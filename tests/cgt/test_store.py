@@ -191,3 +191,9 @@ def test_dominoes_that_fill_the_word():
     frame = [(r, c) for r, c in rectangle(8, 8) if r == 7 or c == 7]
     assert to_form(domino_values([frame])[0]) == plain_dominoes(frozenset(frame), False)
     assert not fits(rectangle(5, 9))
+
+
+def test_a_game_keeps_its_place_in_the_store_private():
+    assert not {"handle", "memo"} & set(dir(Game(1)))
+    with games.opened():
+        assert games.named(games.handle_of(game := Game("{2|1}"))) is game

@@ -196,3 +196,8 @@ def test_the_general_solver_agrees():
 def test_mistakes(mistake, error, words):
     with pytest.raises(error, match=words):
         mistake()
+
+
+def test_a_strategy_keeps_its_structure_private():
+    public = {name for name in dir(top(3)) if not name.startswith("_")}
+    assert public == {"best_reply", "choices", "equivalent", "height", "hits", "rate"}

@@ -13,6 +13,7 @@ from parlour import InputError, LimitError, UnsolvedError, solve
 from parlour.catalog import giving_cards, higher_lower
 from parlour.hats import carter
 from parlour.sequences import guess
+from parlour.sequences.laws import self_overlaps
 from parlour.sequences.roots import inside_unit_circle
 
 
@@ -171,3 +172,13 @@ def test_bad_input(terms, options):
 def test_too_many_terms():
     with pytest.raises(LimitError):
         guess(range(10**12))
+
+
+def test_self_overlaps_agree_with_comparing_each_shift():
+    for code in range(1, 512):
+        word = f"{code:b}"
+        expected = [
+            (shift, max(n for n in range(len(word)) if word.startswith(word[:n], shift)))
+            for shift in range(1, len(word))
+        ]
+        assert list(self_overlaps(word)) == expected

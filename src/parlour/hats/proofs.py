@@ -16,6 +16,7 @@ from parlour.base.progress import Progress, silent
 from parlour.base.results import Displayed, Status
 from parlour.hats import checker
 from parlour.hats.dolls import Doll
+from parlour.hats.rates import hits_by_definition
 from parlour.hats.searches import search
 from parlour.hats.strategies import Strategy
 from parlour.parallel.workers import Finished, Threads, Workers
@@ -167,26 +168,21 @@ def prove(
     workers, report = workers or Threads(jobs), progress or silent
     strategy = search(n, shared=True, restarts=8).strategies[0]
     assert isinstance(strategy, Strategy)
-    hits = _counted(strategy, strategy.best_reply())
+    hits = hits_by_definition(strategy.choices, strategy.best_reply().choices)
     goal = hits + 1 if target is None else max(hits, whole(target, "The target", 0))
     prover = Prover(n, workers, report)
     if (best := prover.best(goal)) is None:
         at_most = min(goal - 1, lossless_hits(n))
     else:
         strategy, at_most = best
-        hits = _counted(strategy, strategy.best_reply())
+        hits = hits_by_definition(strategy.choices, strategy.best_reply().choices)
     if hits > at_most or (best and hits < at_most):
         raise _fault("a recount", hits)
     for tried, reachable in ((hits, True), (at_most + 1, False)) if check else ():
         if (checker.reach(n, tried, workers=workers, progress=report) is not None) != reachable:
             raise _fault("the checker", tried)
-    reply = strategy if _counted(strategy, strategy) == hits else strategy.best_reply()
+    reply = strategy if hits_by_definition(strategy.choices, strategy.choices) == hits else strategy.best_reply()
     return Proof(n, hits, at_most, strategy, reply, prover.nodes, check)
-
-
-def _counted(one: Strategy, other: Strategy) -> int:
-    """Hits by the definition, so that the proof rests on no formula."""
-    return sum(x >> a & y >> b & 1 for y, a in enumerate(one.choices) for x, b in enumerate(other.choices))
 
 
 def _fault(witness: str, hits: int) -> UnsolvedError:

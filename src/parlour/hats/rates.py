@@ -53,6 +53,11 @@ def table_wins(mine: Choices, theirs: Choices, white: Weight, black: Weight) -> 
     return sum((a * b for row, column in zip(one, zip(*other)) for a, b in zip(row, column)), 0 * white)
 
 
+def hits_by_definition(mine: Choices, theirs: Choices) -> int:
+    """Try every pair of towers, so that a proof rests on no formula."""
+    return sum(x >> a & y >> b & 1 for y, a in enumerate(mine) for x, b in enumerate(theirs))
+
+
 def formula_hits(whole: Shape) -> int:
     """The hits of a shared strategy whose operands all stay inside their towers."""
     hits: int = mpz(0)

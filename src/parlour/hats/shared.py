@@ -10,6 +10,7 @@ from typing import NamedTuple
 from parlour.base.progress import Progress, silent
 from parlour.base.results import Displayed, Status
 from parlour.hats.checker import Table, check_height, moved, tables, tail_ceilings
+from parlour.hats.rates import hits_by_definition
 from parlour.hats.strategies import Strategy
 
 TALLEST = 5
@@ -68,11 +69,7 @@ def _reaching(n: int, ceilings: list[int], target: int) -> set[Table]:
         for table in tables(n, ceilings, target, [])
         for names in permutations(range(n))
     )
-    return {table for table in set(renamed) if _own_hits(table) >= target}
-
-
-def _own_hits(table: Table) -> int:
-    return sum(t >> mine & u >> theirs & 1 for t, theirs in enumerate(table) for u, mine in enumerate(table))
+    return {table for table in set(renamed) if hits_by_definition(table, table) >= target}
 
 
 def _images(n: int, table: Table) -> set[Table]:

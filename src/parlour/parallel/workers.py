@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, Executor, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from itertools import islice
 from typing import Protocol, TypeVar
 
@@ -37,7 +37,13 @@ class Threads:
         abandoned = threading.Event()
         pool = ThreadPoolExecutor(self.jobs, initializer=abandon_when, initargs=(abandoned,))
         try:
-            yield from as_finished(pool, function, tasks, 4 * self.jobs)
+            waiting = iter(tasks)
+            running = {pool.submit(function, task): task for task in islice(waiting, 4 * self.jobs)}
+            while running:
+                finished = wait(running, return_when=FIRST_COMPLETED).done
+                running.update((pool.submit(function, task), task) for task in islice(waiting, len(finished)))
+                for future in finished:
+                    yield running.pop(future), future.result()
         finally:
             abandoned.set()
             pool.shutdown(cancel_futures=True)
@@ -50,16 +56,3 @@ def job_count(jobs: int | None) -> int:
     if whole(jobs, "The number of jobs", 1) > MOST_JOBS:
         raise LimitError(f"The number of jobs may be at most {MOST_JOBS:,}.")
     return int(jobs)
-
-
-def as_finished(
-    pool: Executor, function: Callable[[Task], Result], tasks: Iterable[Task], window: int
-) -> Finished[Task, Result]:
-    """Keep `window` tasks in the pool, and give each result as it comes."""
-    waiting = iter(tasks)
-    running = {pool.submit(function, task): task for task in islice(waiting, window)}
-    while running:
-        finished = wait(running, return_when=FIRST_COMPLETED).done
-        running.update((pool.submit(function, task), task) for task in islice(waiting, len(finished)))
-        for future in finished:
-            yield running.pop(future), future.result()

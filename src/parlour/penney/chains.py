@@ -1,13 +1,13 @@
 """A race as a Markov chain over its matching states."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from parlour.base.errors import LimitError
 from parlour.base.progress import Progress
 from parlour.exact.linear import Row
-from parlour.exact.markov import ChainSystem
+from parlour.exact.markov import ChainSystem, Numbering
 from parlour.exact.numbers import ONE, ZERO, rational
 from parlour.penney.overlaps import Ending
 from parlour.penney.patterns import MOST_SYMBOLS, Chance, Odds, automaton, total_of
@@ -30,17 +30,13 @@ def explore(
     after: Callable[[int, int], int], ends: Callable[[int], tuple[int, ...]], die: Odds, most_states: int
 ) -> Chain:
     """Every state that can be reached from 0, where `after` takes a state and a symbol's place in the alphabet."""
-    chain, queue, numbers = Chain([], []), [0], {0: 0}
-    for state in queue:
+    chain, states = Chain([], []), Numbering(0)
+    faces = [(face, symbol, chance) for face, (symbol, chance) in enumerate(die.by_symbol().items()) if chance]
+    for state in states.met:
         chain.ends.append(ends(state))
-        chain.steps.append([])
-        for face, chance in enumerate(() if chain.ends[-1] else die.chances):
-            if chance:
-                if (target := after(state, face)) not in numbers:
-                    numbers[target] = len(queue)
-                    queue.append(target)
-                chain.steps[-1].append(Draw(die.symbols[face], chance, numbers[target]))
-        if len(queue) > most_states:
+        drawn = [] if chain.ends[-1] else faces
+        chain.steps.append([Draw(symbol, chance, states.of(after(state, face))) for face, symbol, chance in drawn])
+        if len(states.met) > most_states:
             raise LimitError(f"Matching these patterns takes over {most_states:,} states. Use shorter or fewer ones.")
     return chain
 
@@ -65,28 +61,27 @@ def chain_ending(chain: Chain, progress: Progress) -> Ending:
             arrivals[target][state] = arrivals[target].get(state, ZERO) + rational(chance)
     system = ChainSystem(arrivals)
     visits = system.solve([ONE] + [ZERO] * (len(arrivals) - 1))
-    finishers: dict[tuple[int, ...], Chance] = defaultdict(lambda: ZERO)
-    for ends, chance in zip(chain.ends, visits):
-        finishers[ends] += chance
+    finishers = _by_ends(chain, enumerate(visits))
     length = finishers.pop(())
     # Solving again weights a visit after n draws by n + 1, so T draws add up to T(T + 1) / 2.
     triangle = total_of(weighted for weighted, ends in zip(system.solve(visits), chain.ends) if not ends)
-    return Ending(dict(finishers), length, 2 * triangle - length - length**2)
+    return Ending(finishers, length, 2 * triangle - length - length**2)
 
 
 def endings_by_draw(chain: Chain) -> Iterator[dict[tuple[int, ...], Chance]]:
     """For draws 1, 2, 3 and so on: the chance that each group of patterns ends the race just then."""
-    running: dict[int, Chance] = {0: ONE}
+    reached: dict[int, Chance] = {0: ONE}
     while True:
-        reached: dict[int, Chance] = defaultdict(lambda: ZERO)
-        for state, so_far in running.items():
+        before, reached = reached, defaultdict(lambda: ZERO)
+        for state, so_far in before.items():
             for _, chance, target in chain.steps[state]:
                 reached[target] += so_far * chance
-        running = {}
-        finishers: dict[tuple[int, ...], Chance] = {}
-        for state, chance in reached.items():
-            if ends := chain.ends[state]:
-                finishers[ends] = finishers.get(ends, ZERO) + chance
-            else:
-                running[state] = chance
-        yield finishers
+        yield _by_ends(chain, ((state, chance) for state, chance in reached.items() if chain.ends[state]))
+
+
+def _by_ends(chain: Chain, chances: Iterable[tuple[int, Chance]]) -> dict[tuple[int, ...], Chance]:
+    """Add up the chances of states in which the same patterns end."""
+    totals: dict[tuple[int, ...], Chance] = {}
+    for state, chance in chances:
+        totals[chain.ends[state]] = totals.get(chain.ends[state], ZERO) + chance
+    return totals

@@ -234,8 +234,6 @@ class Automaton:
     """For each state, the places of the patterns that end there, in order."""
     depths: list[int]
     """How many symbols each state has matched."""
-    owners: list[int]
-    """For each state, a pattern that starts with it."""
     fallbacks: list[int]
     """For each state, the longest other state that it ends with."""
 
@@ -243,7 +241,7 @@ class Automaton:
 def automaton(patterns: Sequence[str], symbols: str) -> Automaton:
     """Aho and Corasick's automaton. Matching goes on past the end of a pattern, so overlaps are seen."""
     place = {face: i for i, face in enumerate(symbols)}
-    moves, depths, owners = [[0] * len(symbols)], [0], [0]
+    moves, depths = [[0] * len(symbols)], [0]
     ends: list[tuple[int, ...]] = [()]
     for number, pattern in enumerate(patterns):
         state = 0
@@ -252,7 +250,6 @@ def automaton(patterns: Sequence[str], symbols: str) -> Automaton:
                 moves[state][face] = len(moves)
                 moves.append([0] * len(symbols))
                 depths.append(depths[state] + 1)
-                owners.append(number)
                 ends.append(())
             state = moves[state][face]
         ends[state] += (number,)
@@ -268,4 +265,4 @@ def automaton(patterns: Sequence[str], symbols: str) -> Automaton:
                 queue.append(row[face])
             else:
                 row[face] = otherwise
-    return Automaton(moves, ends, depths, owners, fallbacks)
+    return Automaton(moves, ends, depths, fallbacks)

@@ -60,6 +60,19 @@ class Law:
         return next(islice(self.onward(terms), place - len(terms), None), None)
 
 
+def self_overlaps(terms: Sequence[object]) -> Iterator[tuple[int, int]]:
+    """For each shift, how many terms from there agree with those from the start (the Z algorithm)."""
+    lengths, low, high = [0], 0, 0
+    for shift in range(1, len(terms)):
+        length = min(high - shift, lengths[shift - low]) if shift < high else 0
+        while shift + length < len(terms) and terms[length] == terms[shift + length]:
+            length += 1
+        if shift + length > high:
+            low, high = shift, shift + length
+        lengths.append(length)
+        yield shift, length
+
+
 def enough(count: int, fitted: int) -> bool:
     return count - fitted >= max(LEAST_HELD_OUT, count // 5)
 

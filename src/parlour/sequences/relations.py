@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import reduce
 from itertools import takewhile
 from math import comb
+from operator import itemgetter
 
 from flint import fmpq_mat, fmpq_poly, fmpz_mod_poly_ctx, nmod_mat
 from gmpy2 import mpq, next_prime
 
 from parlour.base.progress import Progress
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.sequences.laws import LEAST_HELD_OUT, Law, Polynomial, at, convincing, enough
+from parlour.sequences.laws import LEAST_HELD_OUT, Law, Polynomial, at, convincing, enough, self_overlaps
 from parlour.sequences.roots import from_flint, to_flint
 
 MOST_UNKNOWNS = 150
@@ -163,18 +164,11 @@ def _law(order: int, columns: Sequence[Column], solution: Sequence[Rational]) ->
 
 
 def periods(sample: Sample) -> Iterator[Law]:
-    """The period that predicts the most terms: the longest border of a prefix, reading backwards."""
-    backwards = sample.terms[::-1]
-    borders = [0]
-    for term in backwards[1:]:
-        border = borders[-1]
-        while border and term != backwards[border]:
-            border = borders[border - 1]
-        borders.append(border + (term == backwards[border]))
-    repeated = max(borders)
-    length = borders.index(repeated) + 1
-    if 2 * repeated >= length:
-        yield Law(_differences(length - repeated, 1), (), len(backwards) - length, len(backwards) - repeated)
+    """The least of the periods that predict the most terms, reading backwards."""
+    count = len(sample.terms)
+    period, repeated = max(self_overlaps(sample.terms[::-1]), key=itemgetter(1), default=(1, 0))
+    if repeated >= period:
+        yield Law(_differences(period, 1), (), count - period - repeated, count - repeated)
 
 
 def quasi_polynomials(sample: Sample) -> Iterator[Law]:

@@ -1,7 +1,6 @@
 """Rules against perfect play, on every board of some sizes from a pool."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import combinations, islice
@@ -13,17 +12,7 @@ from parlour.cgt.boards.components import SIDES, read_side
 from parlour.cgt.boards.layouts import MOST_COMPONENTS, Layout
 from parlour.cgt.boards.pools import Pool, PoolLike, as_pool
 from parlour.cgt.boards.rules import RuleLike, as_rule
-from parlour.cgt.boards.tallies import (
-    SweepSetup,
-    Tallies,
-    Tally,
-    board_count,
-    forget,
-    merged,
-    pieces,
-    set_up,
-    tally_piece,
-)
+from parlour.cgt.boards.tallies import Tally, board_count, merged, set_up, tally_sizes
 from parlour.cgt.games import Game
 from parlour.parallel.workers import Threads, Workers
 
@@ -106,7 +95,7 @@ def sweep(
         raise InputError(f"Workers must have a method map, which a {type(workers).__name__} lacks.")
     total, layout, names = _count(len(pool), sizes), Layout(pool), [rule.name for rule in followed]
     setup = set_up(pool, layout, followed, side, sizes[-1])
-    results = _results(setup, sizes, total, workers or Threads(1), progress or silent)
+    results = tally_sizes(setup, sizes, total, workers or Threads(1), progress or silent)
 
     def records(size: int | None, tallies: list[Tally]) -> Iterator[Record]:
         return (_record(name, size, tally, pool, layout.unit) for name, tally in zip(names, tallies))
@@ -130,29 +119,10 @@ def _several(thing: object, noun: str, most: int) -> list[object]:
 
 
 def _count(components: int, sizes: list[int]) -> int:
-    if sizes[-1] > MOST_COMPONENTS:
-        raise LimitError(f"A board may have at most {MOST_COMPONENTS} components.")
     if (total := sum(board_count(components, size) for size in sizes)) > MOST_BOARDS:
         count = f"{total:,}" if total < 10**15 else "over 10^15"
         raise LimitError(f"That is {count} boards, and the limit is {MOST_BOARDS:,}. Use a smaller size or pool.")
     return total
-
-
-def _results(
-    setup: SweepSetup, sizes: list[int], total: int, workers: Workers, progress: Progress
-) -> dict[int, Tallies]:
-    tasks = ((setup, size, runs) for size in sizes for runs in pieces(len(setup.pool), size))
-    results: dict[int, list[Tallies]] = {size: [] for size in sizes}
-    progress("Sweeping boards", done := 0, total)
-    try:
-        with closing(workers.map(tally_piece, tasks)) as finished:
-            for (_, size, _), result in finished:
-                results[size].append(result)
-                done += Tally(*result[0][0]).counts["boards"]
-                progress("Sweeping boards", done, total)
-    finally:
-        forget()
-    return {size: merged(parts) for size, parts in results.items()}
 
 
 def _record(rule: str, size: int | None, tally: Tally, pool: Pool, unit: int) -> Record:

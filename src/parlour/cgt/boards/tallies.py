@@ -1,19 +1,22 @@
-"""One piece of a sweep, from plain data to plain data, so that any process can do it.
+"""A sweep in pieces. Each goes from plain data to plain data, so that any process can do it.
 
 The loops over boards are calls of `map`: a line of Python for each board would cost more than its search.
 """
 
 import threading
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from itertools import combinations, combinations_with_replacement, compress, islice, repeat
 from math import comb, lcm
 from operator import gt, lt, ne, sub
 from typing import NamedTuple, TypeVar
 
-from parlour.cgt.boards.layouts import Layout, Player, State
+from parlour.base.errors import LimitError
+from parlour.base.progress import Progress
+from parlour.cgt.boards.layouts import MOST_COMPONENTS, Layout, Player, State
 from parlour.cgt.boards.rules import Rule
 from parlour.cgt.games import Game, Listing, handle_of, listing, named, opened, restored
+from parlour.parallel.workers import Workers
 
 Board = tuple[int, ...]
 Scores = tuple[list[int], list[int]]
@@ -60,21 +63,34 @@ def set_up(pool: Sequence[Game], layout: Layout, rules: Sequence[Rule], side: in
     return SweepSetup(records, places, list(tables), side, largest)
 
 
+def tally_sizes(
+    setup: SweepSetup, sizes: list[int], total: int, workers: Workers, progress: Progress
+) -> dict[int, Tallies]:
+    """The tallies of each size, from all its pieces. `total` is the number of boards."""
+    tasks = ((setup, size, runs) for size in sizes for runs in pieces(len(setup.pool), size))
+    results: dict[int, list[Tallies]] = {size: [] for size in sizes}
+    progress("Sweeping boards", done := 0, total)
+    try:
+        with closing(workers.map(tally_piece, tasks)) as finished:
+            for (_, size, _), result in finished:
+                results[size].append(result)
+                done += Tally(*result[0][0]).counts["boards"]
+                progress("Sweeping boards", done, total)
+    finally:
+        _kept.scorer = None, None  # frees the memo that this thread kept for the next piece
+    return {size: merged(parts) for size, parts in results.items()}
+
+
 def tally_piece(task: tuple[SweepSetup, int, list[Run]]) -> Tallies:
     setup, size, runs = task
     key, scorer = getattr(_kept, "scorer", (None, None))
-    forget()  # a search that is cut short may leave its memo in disorder
+    _kept.scorer = None, None  # a search that is cut short may leave its memo in disorder
     if key != setup:
         scorer = None  # frees the old memo before the new one grows
     scorer = scorer or _Scorer(SweepSetup(*setup))
     result = merged([scorer.tally(run, size) for run in runs])
     _kept.scorer = setup, scorer
     return result
-
-
-def forget() -> None:
-    """Free the memo that this thread keeps for the next piece."""
-    _kept.scorer = None, None
 
 
 def merged(results: Sequence[Tallies]) -> Tallies:
@@ -87,10 +103,7 @@ def merged(results: Sequence[Tallies]) -> Tallies:
 
 
 def _total(parts: Sequence[dict[str, int]]) -> dict[str, int]:
-    total: Counter[str] = Counter()
-    for part in parts:
-        total.update(part)
-    return dict(total)
+    return {key: sum(part[key] for part in parts) for key in parts[0]}
 
 
 class _Scorer:
@@ -166,6 +179,9 @@ def _duel(
 
 
 def board_count(components: int, size: int) -> int:
+    """How many boards of a size can be made from so many components."""
+    if size > MOST_COMPONENTS:
+        raise LimitError(f"A board may have at most {MOST_COMPONENTS} components.")
     return comb(components + size - 1, size)
 
 

@@ -13,7 +13,7 @@ from parlour.base.progress import Progress, silent
 from parlour.base.results import Displayed, Status
 from parlour.cgt.boards.components import SIDES, read_side
 from parlour.cgt.boards.crossings import Segment, crossings, segments
-from parlour.cgt.boards.layouts import MOST_COMPONENTS, Layout, Player
+from parlour.cgt.boards.layouts import Layout, Player
 from parlour.cgt.boards.pools import PoolLike, as_pool
 from parlour.cgt.boards.rules import MEASURES, Rule, read_formula
 from parlour.cgt.boards.tallies import board_count
@@ -140,8 +140,6 @@ def weights(
     high = None if high is None else _weight(high, "An end of the range")
     if low is not None and high is not None and low >= high:
         raise InputError("The lowest weight must be less than the highest.")
-    if size > MOST_COMPONENTS:
-        raise LimitError(f"A board may have at most {MOST_COMPONENTS} components.")
     if (count := board_count(len(pool), size)) > MOST_BOARDS:
         raise LimitError(f"Weights are scored on at most {MOST_BOARDS:,} boards. Use a smaller pool or size.")
     layout, progress = Layout(pool), progress or silent

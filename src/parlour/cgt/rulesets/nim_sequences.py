@@ -9,6 +9,7 @@ from parlour.base.errors import InputError, LimitError, whole
 from parlour.base.memory import require_room
 from parlour.base.progress import Monitor, Progress
 from parlour.base.results import Displayed, Status
+from parlour.sequences.laws import self_overlaps
 
 MOST_HEAPS = 1_000_000
 MOST_SPLIT_HEAPS = 50_000
@@ -168,22 +169,9 @@ def _proved_period(rules: OctalCode, values: Sequence[int]) -> tuple[int, int] |
     G(n + p) = G(n) for all n from s up to 2s + p + k, exclusive, where s is at least 1.
     """
     largest, splits = rules.largest, rules.splits
-    for period, agreeing in _overlaps(values[::-1]):
+    for period, agreeing in self_overlaps(values[::-1]):
         preperiod = len(values) - period - agreeing
         start = max(preperiod, 1)
         if len(values) - period >= (2 * start + period + largest if splits else start + max(largest, 1)):
             return period, preperiod
     return None, None
-
-
-def _overlaps(terms: Sequence[int]) -> Iterator[tuple[int, int]]:
-    """For each shift, how many terms from there agree with those from the start (the Z algorithm)."""
-    lengths, low, high = [0], 0, 0
-    for shift in range(1, len(terms)):
-        length = min(high - shift, lengths[shift - low]) if shift < high else 0
-        while shift + length < len(terms) and terms[length] == terms[shift + length]:
-            length += 1
-        if shift + length > high:
-            low, high = shift, shift + length
-        lengths.append(length)
-        yield shift, length

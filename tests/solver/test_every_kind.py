@@ -162,3 +162,11 @@ def test_a_discount_of_zero_ends_play_with_a_payoff_for_each_player(at_once):
         assert set(solution.move_values(stop(True, mirrored)).values()) == {(0, 0), (-2, 2)}
         end = solution.cursor().after(mirrored, ("stop", "wait") if at_once else "stop")
         assert (end.kind, end.value) == ("end", (1, -1))
+
+
+def test_a_part_off_the_start_that_never_pays_still_has_a_payoff_for_each_player():
+    @game(endless=1)
+    def idle(place=0):
+        return (3, 2, 0) if place == 0 else idle(choose([1, 2], by=2))
+
+    assert solve(idle()).move_values(idle(1)) == {1: (1, 1, 1), 2: (1, 1, 1)}

@@ -24,8 +24,13 @@ def path_limit(max_states: int) -> int:
     return min(max(max_states, MAX_STATES), _LARGEST_LIMIT) * 2 // 5
 
 
-def explore(start: Position, max_states: int = MAX_STATES, progress: Progress = silent, keyed: bool = True) -> Graph:
-    """The graph of every position that play can reach from `start`, whose settings are filled in."""
+def explore(
+    start: Position, max_states: int = MAX_STATES, progress: Progress = silent, keyed: bool = True, players: int = 0
+) -> Graph:
+    """The graph of every position that play can reach from `start`, whose settings are filled in.
+
+    `players` is the length of a payoff, in case this is a part of a game in which nothing is ever paid.
+    """
     if not isinstance(max_states, int) or max_states < 1:
         raise InputError(f"The state limit must be a whole number from 1 up, not {brief(max_states)}.")
     max_states, paths = min(max_states, _LARGEST_LIMIT), path_limit(max_states)
@@ -56,7 +61,7 @@ def explore(start: Position, max_states: int = MAX_STATES, progress: Progress = 
             progress("Exploring", len(explorer.roots), None)
 
     steps = explorer.steps
-    steps.settle(game.endless for game, _ in explorer.tables)
+    steps.settle((game.endless for game, _ in explorer.tables), players)
     owners, target = recorder.owner.items(), recorder.target.items()
     step, aim = explorer.link(owners, target)
     graph = Graph(

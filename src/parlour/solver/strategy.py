@@ -106,7 +106,7 @@ class Strategy(ABC, Generic[V]):
         for valuation in self._solved:
             if (number := valuation.graph.find(position)) is not None:
                 return valuation, number
-        self._solved.append(self.evaluate(explore(position, self.max_states)))
+        self._solved.append(self.evaluate(explore(position, self.max_states, players=self.graph.players)))
         return self._solved[-1], 0
 
 

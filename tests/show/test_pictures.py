@@ -138,3 +138,11 @@ def test_a_bounded_row_is_a_bar():
     picture = draw(Sweep("game", ("n",), rows, (), 0))
     assert [[2, 2], [2, 3]] in [line.get_xydata().tolist() for line in picture.figure.axes[0].lines]
     assert "proved interval" in texts(picture)
+
+
+def test_an_arrow_has_room_for_its_label():
+    picture = draw_graph({0: Node("from"), 1: Node("to")}, [Edge(0, 1, "a label far wider than either node")])
+    picture.png()
+    axes = picture.figure.axes[0]
+    label = next(text for text in axes.texts if "wider" in text.get_text()).get_window_extent()
+    assert not any(box.get_window_extent().overlaps(label) for box in axes.patches[:2])

@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from math import ceil
 from typing import Literal, TypeVar
 
 import wasmtime
@@ -21,6 +20,8 @@ from parlour.show.pictures.canvas import GREY, INK, canvas, plain, text_size
 Key = TypeVar("Key", bound=Hashable)
 POINTS = 72
 NODE_FONT, EDGE_FONT, NOTE_FONT, TITLE_FONT = 9, 8.5, 8.5, 11
+_FILLER_WIDTH, _FILLER_HEIGHT = 1.2, 2.4
+"""The size that Graphviz gives a letter of 2-point Courier."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,8 @@ def draw_graph(nodes: Mapping[Key, Node], edges: Sequence[Edge], title: str = ""
 
 def _dot(nodes: Mapping[Key, Node], edges: Sequence[Edge]) -> str:
     """The graph in Graphviz's language, with numbers for names."""
-    lines = ["rankdir=LR nodesep=0.18 ranksep=0.3", 'node [label="" fixedsize=true]', "edge [arrowsize=0.7]"]
+    lines = ['rankdir=LR nodesep=0.18 ranksep=0.3 node [label="" fixedsize=true]']
+    lines.append("edge [arrowsize=0.7 fontname=Courier fontsize=2]")
     numbers: dict[Hashable, int] = {key: number for number, key in enumerate(nodes)}
     for number, node in enumerate(nodes.values()):
         width, height = _size(node)
@@ -92,8 +94,9 @@ def _dot(nodes: Mapping[Key, Node], edges: Sequence[Edge]) -> str:
 
 
 def _blank(width: float, height: float) -> str:
-    size = f'WIDTH="{min(ceil(width) + 8, 60_000)}" HEIGHT="{min(ceil(height) + 4, 60_000)}"'
-    return f'<<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="0"><TR><TD {size}></TD></TR></TABLE>>'
+    """A label that takes up so many points. This Graphviz reads no HTML tables, so it is made of tiny letters."""
+    letters, lines = round((width + 8) / _FILLER_WIDTH), round((height + 4) / _FILLER_HEIGHT)
+    return '"' + "x" * letters + r"\nx" * (lines - 1) + '"'
 
 
 def _size(node: Node) -> tuple[float, float]:

@@ -206,3 +206,8 @@ def test_a_best_step_keeps_the_value_of_the_game(client, name, values):
     else:
         rows = re.findall(r"<td>([\d/]+)</td>\s*<td>([-\d/]+)[ <]", start.text)
         assert value_text(sum(Fraction(chance) * Fraction(worth) for chance, worth in rows)) == value
+
+
+def test_long_chances_in_a_mixture_are_rounded(tab):
+    tab.open("/games/baseball/solve")
+    assert tab.rows("Opening mixtures")[0][2] == "wait: ~ 0.72666677973, swing: ~ 0.27333322027"

@@ -35,12 +35,12 @@ def _board(board: Board, page: bool = False) -> Report:
     else:
         lines.append((f"Left follows {board.rule}, with the worst tie-breaks", board.worst_line))
         lines.append((f"Left follows {board.rule}, with the best tie-breaks", board.best_line))
+    components: Report = [Table("", ["#", "Component", "t", "a", "Mean"], rows, caption="Components")]
+    components += [Note(f"Note: {note}", attached=True) for note in board.notes]
+    pairs += [("Bound", exact_text(board.bound)), ("Status", board.status)]
+    scores = Facts(f"{board.first.title()} moves first", pairs)
     return [
-        Table("", ["#", "Component", "t", "a", "Mean"], rows, caption="Components"),
-        *(Note(f"Note: {note}", attached=True) for note in board.notes),
-        Facts(
-            f"{board.first.title()} moves first", [*pairs, ("Bound", exact_text(board.bound)), ("Status", board.status)]
-        ),
+        *([scores, *components] if page else [*components, scores]),
         *(_line(title, turns, page) for title, turns in lines if turns),
         figure("thermographs", "The thermographs of the components.", board, quick=True),
     ]

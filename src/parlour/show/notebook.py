@@ -60,7 +60,7 @@ def _cell(tag: str, words: str, marked: bool = False) -> str:
 def _table(headings: Sequence[str], rows: list[str], width: int) -> str:
     head = f"<thead><tr>{''.join(_cell('th', heading) for heading in headings)}</tr></thead>" if headings else ""
     body = "".join(f"<tr>{row}</tr>" for row in _both_ends(rows, f'<td colspan="{width}">... {{:,}} more rows</td>'))
-    return f'<table style="margin-left: 0">{head}<tbody>{body}</tbody></table>' if rows else ""
+    return f'<table style="margin: 0.5em 0 1em">{head}<tbody>{body}</tbody></table>' if rows else ""
 
 
 def _both_ends(items: list[str], gap: str) -> list[str]:

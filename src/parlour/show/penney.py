@@ -214,9 +214,7 @@ def _grid(result: RaceTable, page: bool) -> Part:
         [pattern, *("-" if win is None else exact_text(win) for win in row)]
         for pattern, row in zip(result.patterns, result.wins)
     ]
-    if page:
-        return Table("Chance that the row wins", ["Pattern", *result.patterns], rows)
-    return Table(title, ["", *result.patterns], rows)
+    return Table(title, ["Pattern" if page else "", *result.patterns], rows, caption="Chance that the row wins")
 
 
 def _cycle(result: RaceTable, page: bool) -> Part:

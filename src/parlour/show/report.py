@@ -57,7 +57,7 @@ class Table:
     rows: Sequence[Sequence[str]]
     _: KW_ONLY
     caption: str = ""
-    """A name for the table on a page, where the title gives none."""
+    """A short name for the table on a page. It is shown where there is no title."""
     bare: bool = False
     """Whether the rows read well alone, so that the terminal leaves out the headings."""
     marked: Sequence[int] = ()

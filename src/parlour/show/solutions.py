@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import islice
 
 from gmpy2 import mpz
@@ -15,6 +16,7 @@ from parlour.show.values import (
     JsonObject,
     after,
     best_text,
+    chance_text,
     compact,
     counted,
     data_json,
@@ -56,7 +58,7 @@ def _solution(
         case MixedSolution():
             parts += _mixtures(solution, full, page)
         case HiddenSolution():
-            parts += _strategies(solution, PAGE_ROWS if page else ROWS, full)
+            parts += _strategies(solution, full, page)
         case _:
             parts += _best_play(solution, page) + _ties(solution)
     if distribution:
@@ -133,7 +135,7 @@ def _moves(title: str, decision: Decision, most: int) -> Table:
 
 def _decisions(title: str, decisions: Sequence[Decision], footer: str, omitted: int = 0) -> Table:
     rows = [(f"player {d.player}", where(d.position, d.so_far), best_text(d.best)) for d in decisions]
-    return Table(title, ["Player", "Position", "Best"], rows, bare=True, omitted=omitted, footer=footer)
+    return Table(title, ["Who", "Position", "Best"], rows, bare=True, omitted=omitted, footer=footer)
 
 
 def _ties(solution: Solution) -> Report:
@@ -182,10 +184,11 @@ def _mixture(title: str, mixture: Mapping[object, Fraction], full: bool) -> Tabl
     return Table(title, ["Move", "Chance"], rows, bare=True, omitted=len(played) - len(rows))
 
 
-def _strategies(solution: HiddenSolution, most: int, full: bool) -> Report:
+def _strategies(solution: HiddenSolution, full: bool, page: bool) -> Report:
     parts: Report = []
+    most, write = (PAGE_ROWS, chance_text) if page else (ROWS, partial(exact_text, full=full))
     for player, strategy in enumerate(solution.strategies):
-        rows = [(sight_text(sees), mixture_text(strategy[sees].items(), full)) for sees in islice(strategy, most)]
+        rows = [(sight_text(sees), mixture_text(strategy[sees].items(), write)) for sees in islice(strategy, most)]
         headings, caption = [f"Player {player} sees", "Plays"], f"Strategy of player {player}"
         more = advised("", " (--json lists them all)")
         if rows:

@@ -19,6 +19,7 @@ Exact: TypeAlias = "Value | RationalFunction | Sequence[Exact | None]"
 
 LONGEST_NUMBER = 60
 """In a table, a number that needs more characters gives way to its decimal."""
+LONGEST_CHANCE = 25
 LISTED = 12
 """So many moves are listed in a line or a table."""
 MOST_MIXED = 20
@@ -58,14 +59,16 @@ def _is_short_decimal(value: Number) -> bool:
     return isinstance(value, float) or Fraction(decimal_text(value)) == value
 
 
-def compact(value: Value, full: bool = False, write: Callable[[Value, bool], str] = value_text) -> str:
+def compact(value: Value, full: bool = False) -> str:
     """A value for a table: only its decimal, if the fraction is long."""
-    text = write(value, full)
+    text = value_text(value, full)
     return text if full or len(text) <= LONGEST_NUMBER else f"~ {decimal_text(value)}"
 
 
-def chance_text(chance: Number, full: bool = False) -> str:
-    return compact(chance, full, exact_text)
+def chance_text(chance: Number) -> str:
+    """A chance for a narrow column: its fraction, or else its decimal."""
+    text = exact_text(chance)
+    return text if len(text) <= LONGEST_CHANCE else f"~ {decimal_text(chance)}"
 
 
 def between(low: Value, high: Value) -> str:
@@ -108,8 +111,8 @@ def best_text(best: Sequence[object], most: int = LISTED) -> str:
     return f"{played} (or {', '.join(first_few(others, most))})" if others else played
 
 
-def mixture_text(chances: Iterable[tuple[object, Number]], full: bool = False) -> str:
-    played = [move_text(move) + ("" if p == 1 else f": {chance_text(p, full)}") for move, p in chances if p]
+def mixture_text(chances: Iterable[tuple[object, Number]], write: Callable[[Number], str] = chance_text) -> str:
+    played = [move_text(move) + ("" if p == 1 else f": {write(p)}") for move, p in chances if p]
     return ", ".join(first_few(played, MOST_MIXED))
 
 

@@ -142,7 +142,7 @@ def test_a_bounded_row_is_a_bar():
 
 def test_an_arrow_has_room_for_its_label():
     picture = draw_graph({0: Node("from"), 1: Node("to")}, [Edge(0, 1, "a label far wider than either node")])
-    picture.png()
+    picture.figure.draw_without_rendering()
     axes = picture.figure.axes[0]
     label = next(text for text in axes.texts if "wider" in text.get_text()).get_window_extent()
     assert not any(box.get_window_extent().overlaps(label) for box in axes.patches[:2])

@@ -12,7 +12,8 @@ from flask import Flask, render_template_string
 from parlour import InputError, draw, guess
 from parlour.base.progress import silent
 from parlour.base.results import Displayed
-from parlour.cli.options import full_option, reported
+from parlour.cli.options import full_option
+from parlour.cli.printing import reported
 from parlour.show import terminal
 from parlour.show.report import Facts, Figure, Note, Report, Table, advised, as_json, figure, report
 from parlour.show.values import JsonObject, between, compact, fields_json, value_text

@@ -1,6 +1,7 @@
 """Reading GAME, RULE, NAME=VALUE and NAME=FIRST..LAST from the command line. A value is parsed, and never run."""
 
 import inspect
+import os
 import re
 import sys
 from collections.abc import Iterable, Mapping
@@ -31,17 +32,10 @@ def find_game(spec: str) -> Game:
     file, _, function = spec.rpartition(":")
     if not (file and function.isidentifier()):
         file, function = spec, ""
-    if file.lower().endswith(".py") or Path(file).name != file or _is_file(file):
+    if file.lower().endswith(".py") or Path(file).name != file or os.path.isfile(file):
         return load_game(Path(file), function or None)
-    hint = f" Did you mean {file}.py?" if _is_file(f"{file}.py") else suggest(name, CATALOG)
+    hint = f" Did you mean {file}.py?" if os.path.isfile(f"{file}.py") else suggest(name, CATALOG)
     raise InputError(f"There is no game {brief(spec)}.{hint} Give a name from `parlour list`, or a Python file.")
-
-
-def _is_file(name: str) -> bool:
-    try:
-        return Path(name).is_file()
-    except OSError:
-        return False
 
 
 def split_assignments(assignments: Iterable[str], example: str = "goal=25") -> dict[str, str]:
@@ -148,11 +142,11 @@ def find_rule(game: Game, spec: str) -> Rule:
 def _names_in(path: Path, game: Game) -> dict[str, object]:
     """What a file defines. One that has been run for this game is not run again: that would make new games."""
     own = str(game.namespace.get("__file__") or "")
-    if own and _same_file(path, Path(own)):
+    if own and same_file(path, Path(own)):
         return game.namespace
     # A file of rules may import the game's file by name, and must get the module that is already loaded.
     module, stem = sys.modules.get(str(game.namespace.get("__name__"))), Path(own).stem
-    lend = module is not None and stem not in sys.modules and _same_file(path.parent / f"{stem}.py", Path(own))
+    lend = module is not None and stem not in sys.modules and same_file(path.parent / f"{stem}.py", Path(own))
     if lend and module:
         sys.modules[stem] = module
     try:
@@ -162,7 +156,7 @@ def _names_in(path: Path, game: Game) -> dict[str, object]:
             sys.modules.pop(stem, None)
 
 
-def _same_file(one: Path, other: Path) -> bool:
+def same_file(one: Path, other: Path) -> bool:
     try:
         return one.samefile(other)
     except (OSError, ValueError):

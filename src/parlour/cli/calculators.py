@@ -1,16 +1,20 @@
 """What the calculators share: an argument that is an expression, and a prompt for a person or for piped lines."""
 
 import io
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from pathlib import Path
 
 import click
 
 from parlour.base.errors import ParlourError
-from parlour.cli.options import checked_picture, working
+from parlour.base.progress import Progress
+from parlour.cli.options import checked_picture
+from parlour.cli.printing import working
 
-Answer = Callable[[str], str]
+Answer = Callable[[str, Progress], str]
 
 long_output_option = click.option(
     "--output",
@@ -37,15 +41,47 @@ class ExpressionCommand(click.Command):
         return super().parse_args(ctx, spelt_out + args[end:])
 
 
-def run_prompt(name: str, answer: Answer, help_text: str) -> None:
-    """Print the answer to each line, and go on after an error. Piped input that held an error exits with 2."""
-    if sys.stdin is None:
-        return
+def refuse_options(words: Iterable[str]) -> None:
+    """Where arguments may start with a minus sign, click takes a misspelt option for one of them."""
+    for word in words:
+        if re.fullmatch(r"--[A-Za-z][A-Za-z-]*(=.*)?", word):
+            raise click.NoSuchOption(word)
+
+
+def check_expression(expression: str | None, output: Path | None) -> None:
+    refuse_options([expression or ""])
+    if output and expression is None:
+        raise click.UsageError("-o needs an EXPR to draw.")
+
+
+def calculate(name: str, expression: str | None, answer: Answer, help_text: str) -> None:
+    """Print the answer to the expression. With none, answer each line of input, and go on after an error."""
+    if expression is not None:
+        _print_answer(expression, answer)
+    elif sys.stdin is not None and sys.stdin.isatty():
+        _converse(name, answer, help_text)
+    elif sys.stdin is not None:
+        _answer_piped(answer, help_text)
+
+
+def prepare_input(editing: bool) -> None:
+    """Let standard input hold any bytes. With `editing`, `input` gets line editing and a history."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    if sys.stdin.isatty():
-        _converse(name, answer, help_text)
-        return
+    if editing:
+        with suppress(ImportError):
+            import readline  # noqa: F401
+
+
+def _print_answer(line: str, answer: Answer) -> None:
+    with working() as progress:
+        text = answer(line, progress)
+    click.echo(text)
+
+
+def _answer_piped(answer: Answer, help_text: str) -> None:
+    """Input that held an error exits with 2."""
+    prepare_input(editing=False)
     failed = False
     for number, line in enumerate(sys.stdin, 1):
         if _is_farewell(line):
@@ -56,8 +92,7 @@ def run_prompt(name: str, answer: Answer, help_text: str) -> None:
 
 
 def _converse(name: str, answer: Answer, help_text: str) -> None:
-    with suppress(ImportError):
-        import readline  # noqa: F401  (importing it gives `input` editing and a history)
+    prepare_input(editing=True)
     click.echo("Type help for the notation, and quit or Ctrl-D to leave.", err=True)
     while True:
         try:
@@ -82,9 +117,7 @@ def _respond(line: str, answer: Answer, help_text: str, label: str) -> bool:
         if line.strip() in ("help", "?"):
             click.echo(help_text, err=True)
         elif line.strip() and not line.lstrip().startswith("#"):
-            with working():
-                result = answer(line.rstrip())
-            click.echo(result)
+            _print_answer(line.rstrip(), answer)
     except ParlourError as error:
         click.echo(f"{label}: {error}", err=True)
         return False

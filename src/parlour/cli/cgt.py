@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from functools import wraps
 from pathlib import Path
 from typing import Unpack
 
@@ -14,23 +15,17 @@ from parlour.cgt import Game, board, nim_sequence, random_pool, read_pool, refut
 from parlour.cgt.boards.pools import Pool, as_pool
 from parlour.cgt.calculator import Calculator, read_position
 from parlour.cgt.rulesets.nim_sequences import MOST_HEAPS, MOST_SPLIT_HEAPS
-from parlour.cli.calculators import ExpressionCommand, long_output_option, run_prompt
+from parlour.cli.calculators import ExpressionCommand, calculate, check_expression, long_output_option, refuse_options
 from parlour.cli.options import (
     NEGATIVE_NUMBERS,
     Command,
     WholeRange,
     Workers,
     count_option,
-    emit,
-    json_option,
     output_option,
-    refuse_options,
-    reported,
-    wants_json,
     worker_options,
-    working,
-    written,
 )
+from parlour.cli.printing import emit, json_option, reported, wants_json, working, written
 from parlour.exact.reading import plain
 from parlour.rules.brief import brief
 from parlour.show.cgt import answer_json, answer_text
@@ -80,29 +75,23 @@ def cgt_command() -> None:
 @json_option
 def eval_command(expression: str | None, latex: bool, full: bool, output: Path | None, others: tuple[str, ...]) -> None:
     """Find a game's canonical form. With no EXPR, read one a line."""
-    refuse_options([expression or ""])
+    check_expression(expression, output)
     if others and not output:
         raise click.UsageError("--with adds a game to a picture, so it needs -o FILE.")
-    if output and expression is None:
-        raise click.UsageError("-o needs an EXPR to draw.")
     calculator = Calculator()
 
-    def answer(line: str) -> str:
-        with working() as progress:
-            value = calculator.evaluate(line, progress)
-            if output:
-                values = {line: value} | {other: calculator.evaluate(other, progress) for other in others}
-                draw(_games(values), output)
+    def answer(line: str, progress: Progress) -> str:
+        value = calculator.evaluate(line, progress)
+        if output:
+            values = {line: value} | {other: calculator.evaluate(other, progress) for other in others}
+            draw(_games(values), output)
         if wants_json():
             return json.dumps(answer_json(value, latex))
         if expression and isinstance(value, Game) and not latex:
             return written(value, full=full)
         return with_advice(answer_text(value, full, latex))
 
-    if expression is None:
-        run_prompt("cgt", answer, NOTATION)
-    else:
-        click.echo(answer(expression))
+    calculate("cgt", expression, answer, NOTATION)
 
 
 def _games(values: Mapping[str, object]) -> Mapping[str, object]:
@@ -158,13 +147,19 @@ def board_command(words: tuple[str, ...], rule: str | None, first: str, progress
 
 
 def pool_options(command: Command) -> Command:
-    """Give a command the parameters `pool_file`, `random` and `seed`, which `chosen_pool` reads."""
-    command = count_option("--seed", metavar="S", help="The seed of the random pool (default: 0).")(command)
-    command = count_option("--random", help="Use a random pool of N components.")(command)
-    return click.argument("pool_file", required=False)(command)
+    """Give a command the parameter `pool`."""
+
+    @click.argument("pool_file", required=False)
+    @count_option("--random", help="Use a random pool of N components.")
+    @count_option("--seed", metavar="S", help="The seed of the random pool (default: 0).")
+    @wraps(command)
+    def run(pool_file: str | None, random: int | None, seed: int | None, **others: object) -> None:
+        command(pool=_chosen_pool(pool_file, random, seed), **others)
+
+    return run
 
 
-def chosen_pool(pool_file: str | None, random: int | None, seed: int | None) -> Pool:
+def _chosen_pool(pool_file: str | None, random: int | None, seed: int | None) -> Pool:
     """The file's pool, a random one, or the default."""
     if random is None:
         if seed is not None:
@@ -203,13 +198,7 @@ def read_sizes(texts: Sequence[str]) -> list[int]:
 @worker_options
 @json_option
 def sweep_command(
-    pool_file: str | None,
-    random: int | None,
-    seed: int | None,
-    sizes: tuple[str, ...],
-    rules: tuple[str, ...],
-    first: str,
-    **where: Unpack[Workers],
+    pool: Pool, sizes: tuple[str, ...], rules: tuple[str, ...], first: str, **where: Unpack[Workers]
 ) -> None:
     """Score rules on every board from a pool.
 
@@ -218,7 +207,7 @@ def sweep_command(
     from parlour.sweeps import open_workers
 
     with working() as progress, open_workers(**where) as workers:
-        result = sweep(chosen_pool(pool_file, random, seed), read_sizes(sizes), rules, first, workers, progress)
+        result = sweep(pool, read_sizes(sizes), rules, first, workers, progress)
     emit(result)
 
 
@@ -232,18 +221,10 @@ def sweep_command(
 @output_option
 @reported
 def weights_command(
-    pool_file: str | None,
-    random: int | None,
-    seed: int | None,
-    size: int,
-    rule: str,
-    low: str | None,
-    high: str | None,
-    first: str,
-    progress: Progress,
+    pool: Pool, size: int, rule: str, low: str | None, high: str | None, first: str, progress: Progress
 ) -> object:
     """Score a rule for every value of its weight w, and recommend one."""
-    return weights(chosen_pool(pool_file, random, seed), size, rule, low=low, high=high, first=first, progress=progress)
+    return weights(pool, size, rule, low=low, high=high, first=first, progress=progress)
 
 
 @cgt_command.command("refute")

@@ -7,20 +7,10 @@ import click
 from parlour.base.errors import InputError
 from parlour.base.progress import Progress
 from parlour.cli.arguments import CATALOG, find_game, read_position, read_value, read_values, split_assignments
-from parlour.cli.options import (
-    WholeRange,
-    announce,
-    count_option,
-    emit,
-    full_option,
-    game_arguments,
-    json_option,
-    output_option,
-    reported,
-    working,
-)
+from parlour.cli.options import WholeRange, count_option, full_option, game_arguments, output_option
+from parlour.cli.printing import announce, emit, json_option, reported, working
 from parlour.show.pictures import draw
-from parlour.solver import check, solve
+from parlour.solver import HiddenSolution, Solution, SymbolicSolution, check, solve
 from parlour.solver.conformance import SAMPLE
 
 
@@ -51,6 +41,8 @@ def solve_command(
     bounded: str | None,
     symbol: str | None,
     certificate: Path | None,
+    length: bool,
+    distribution: bool,
     progress: Progress,
 ) -> object:
     """Find the exact value of a game, and its best play.
@@ -62,7 +54,18 @@ def solve_command(
     solution = solve(read_position(game, assignments, symbol), bounded=width, max_states=max_states, progress=progress)
     if certificate is not None:
         solution.certify(certificate, progress)
+    if length or distribution:
+        _check_extras(solution, length)
     return solution
+
+
+def _check_extras(solution: Solution, length: bool) -> None:
+    if isinstance(solution, SymbolicSolution):
+        raise InputError("--length and --distribution cannot be given with a symbol. Give it a number.")
+    if solution.value is None:
+        raise InputError("--length and --distribution need an exact solution, and this one is only bounded.")
+    if length and isinstance(solution, HiddenSolution):
+        raise InputError("--length is not available for a game with hidden information (`sees`).")
 
 
 @click.command("check")
@@ -139,8 +142,7 @@ def draw_command(
             names = [name.replace("-", "_") for name in axes]
             picture = draw_unsolved_map(position, names, fixed, max_states, progress)
         else:
-            picture = draw(
-                solve(position, max_states=max_states, progress=progress), None, progress=progress, **options
-            )
+            solution = solve(position, max_states=max_states, progress=progress)
+            picture = draw(solution, None, progress=progress, **options)
         picture.save(output)
     announce(f"Wrote {output}", {"file": str(output), "description": picture.description})

@@ -10,22 +10,9 @@ import click
 from parlour.base.errors import InputError, within
 from parlour.base.progress import Progress
 from parlour.cli.arguments import read_value
-from parlour.cli.calculators import ExpressionCommand, long_output_option, run_prompt
-from parlour.cli.options import (
-    NEGATIVE_NUMBERS,
-    Whole,
-    Workers,
-    count_option,
-    emit,
-    json_option,
-    output_option,
-    refuse_options,
-    reported,
-    wants_json,
-    worker_options,
-    working,
-    written,
-)
+from parlour.cli.calculators import ExpressionCommand, calculate, check_expression, long_output_option
+from parlour.cli.options import NEGATIVE_NUMBERS, Whole, Workers, count_option, output_option, worker_options
+from parlour.cli.printing import emit, json_option, reported, wants_json, working, written
 from parlour.exact.functions import RationalFunction
 from parlour.hats import Strategy, bound, evaluate, optimal_shared, prove, search
 from parlour.hats.calculator import Calculator
@@ -59,15 +46,13 @@ def hats_command() -> None:
 @json_option
 def eval_command(expression: str | None, partner: str | None, bias: str, full: bool, output: Path | None) -> None:
     """Evaluate a strategy or a question. With no EXPR, read one a line."""
-    refuse_options([expression or ""])
-    if output and expression is None:
-        raise click.UsageError("-o needs an EXPR to draw.")
+    check_expression(expression, output)
     with within("--p"):
         calculator = Calculator(evaluate(bias))
     with within("--partner"):
         other = None if partner is None else strategy(calculator.evaluate(partner))
 
-    def answer(line: str) -> str:
+    def answer(line: str, _: Progress) -> str:
         value = calculator.evaluate(line)
         if isinstance(value, Strategy):
             p = calculator.p
@@ -80,12 +65,7 @@ def eval_command(expression: str | None, partner: str | None, bias: str, full: b
             raise InputError("With --partner, EXPR must be a strategy. Inside a question, write rate(s, partner).")
         return json.dumps(answer_json(value)) if wants_json() else answer_text(value, full)
 
-    if expression is None:
-        run_prompt("hats", answer, NOTATION)
-        return
-    with working():
-        result = answer(expression)
-    click.echo(result)
+    calculate("hats", expression, answer, NOTATION)
 
 
 @hats_command.command("search", context_settings=NEGATIVE_NUMBERS)

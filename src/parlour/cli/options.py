@@ -1,25 +1,15 @@
-"""What commands share: common options, a progress bar, and a standard output that holds only the result."""
+"""The options and arguments that several commands share."""
 
-import json
-import re
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout
-from functools import partial, wraps
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import SupportsIndex, SupportsInt, TypedDict
 
 import click
 
-from parlour.base.errors import InputError
-from parlour.base.progress import Progress
 from parlour.exact.reading import read_whole
 from parlour.rules.growth import MAX_STATES
-from parlour.show import terminal
-from parlour.show.dispatch import call
-from parlour.show.pictures import draw, picture_path
-from parlour.show.report import as_json, report
-from parlour.show.values import JsonObject
+from parlour.show.pictures import picture_path
 
 Command = Callable[..., None]
 NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
@@ -48,21 +38,10 @@ class Workers(TypedDict):
     store: str | None
 
 
-def _note_json(context: click.Context, _: click.Parameter, wanted: bool) -> None:
-    context.meta["json"] = wanted
-
-
-def wants_json() -> bool:
-    return bool(click.get_current_context().meta["json"])
-
-
 def checked_picture(_context: click.Context, _option: click.Parameter, name: str | None) -> Path | None:
     return None if name is None else picture_path(name)
 
 
-json_option = click.option(
-    "--json", is_flag=True, expose_value=False, callback=_note_json, help="Print one JSON object."
-)
 count_option = partial(click.option, type=Whole(), metavar="N")
 jobs_option = count_option("--jobs", help="Use this many cores (default: all).")
 full_option = click.option("--full", is_flag=True, help="Do not shorten long fractions.")
@@ -82,58 +61,3 @@ def worker_options(command: Command) -> Command:
     scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
     store = click.option("--store", metavar="FILE", help="Keep finished work in this file, and resume from it.")
     return jobs_option(scheduler(store(command)))
-
-
-def refuse_options(words: Iterable[str]) -> None:
-    """Where arguments may start with a minus sign, click takes a misspelt option for one of them."""
-    for word in words:
-        if re.fullmatch(r"--[A-Za-z][A-Za-z-]*(=.*)?", word):
-            raise click.NoSuchOption(word)
-
-
-@contextmanager
-def working() -> Iterator[Progress]:
-    """Show progress, and send whatever a user's code prints to standard error."""
-    with terminal.progress_bar() as progress, redirect_stdout(sys.stderr):
-        yield progress
-
-
-def written(result: object, **options: object) -> str:
-    """A result's report as text, or its JSON. Where that may take long, call this while `working`."""
-    return json.dumps(as_json(result, **options)) if wants_json() else terminal.text(report(result, **options))
-
-
-def emit(result: object, **options: object) -> None:
-    click.echo(written(result, **options))
-
-
-def reported(command: Callable[..., object]) -> Command:
-    """Make a command of a function that returns a result. The result is printed, and drawn if there is an `-o`.
-
-    The function and the result's report each get those of the command's arguments that they name.
-    The function may also ask for `progress`.
-    """
-
-    @wraps(command)
-    def run(**arguments: object) -> None:
-        with working() as progress:
-            result = call(command, progress=progress, **arguments)
-            if isinstance(output := arguments.get("output"), Path):
-                draw(result, output)
-            progress("Reporting", 0, None)
-            text = written(result, **arguments)
-        click.echo(text)
-
-    return json_option(run)
-
-
-def announce(text: str, data: JsonObject) -> None:
-    """Say what a command did, where it has no result."""
-    click.echo(json.dumps(data) if wants_json() else text)
-
-
-def write_file(name: str, text: str) -> None:
-    try:
-        Path(name).write_text(text, encoding="utf-8", newline="")
-    except OSError as error:
-        raise InputError(f"Cannot write {name}: {error.strerror}.") from None

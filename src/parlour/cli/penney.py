@@ -6,18 +6,8 @@ import click
 
 from parlour.base.errors import InputError
 from parlour.base.progress import Progress
-from parlour.cli.options import (
-    NEGATIVE_NUMBERS,
-    Whole,
-    count_option,
-    emit,
-    jobs_option,
-    json_option,
-    output_option,
-    reported,
-    wants_json,
-    working,
-)
+from parlour.cli.options import NEGATIVE_NUMBERS, Whole, count_option, jobs_option, output_option
+from parlour.cli.printing import emit, json_option, reported, wants_json, working
 from parlour.exact.functions import symbol
 from parlour.penney import card_table, cards, first, race, reply, roulette, score, table
 from parlour.penney.patterns import Odds, read_odds, read_patterns

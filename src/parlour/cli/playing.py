@@ -1,6 +1,5 @@
 """The `play` command: its dialogue, and reading the move that a person typed."""
 
-import io
 import re
 import secrets
 import sys
@@ -12,7 +11,9 @@ import click
 
 from parlour.base.errors import InputError, ParlourError, suggest
 from parlour.cli.arguments import find_player, read_position
-from parlour.cli.options import count_option, emit, game_arguments, json_option, wants_json, working
+from parlour.cli.calculators import prepare_input
+from parlour.cli.options import count_option, game_arguments
+from parlour.cli.printing import emit, json_option, wants_json, working
 from parlour.exact.reading import read_number, read_whole
 from parlour.policies.play import Match, Review, Turn
 from parlour.rules.brief import brief
@@ -62,11 +63,7 @@ class _Dialogue:
         self.match, self._on_stderr = match, on_stderr
         self._typing = sys.stdin is not None and sys.stdin.isatty()
         self._editing = self._typing and sys.stdout.isatty() and not on_stderr
-        if isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(errors="replace")
-        if self._editing:
-            with suppress(ImportError):
-                import readline  # noqa: F401  (importing it gives `input` editing and a history)
+        prepare_input(self._editing)
 
     def play(self) -> None:
         self._say(opening_text(self.match), "Type a move, or hint, undo, help or quit.", *news_text(self.match))

@@ -8,17 +8,8 @@ import click
 from parlour.base.errors import InputError
 from parlour.base.progress import Progress
 from parlour.cli.arguments import find_player, find_rule, read_position, read_ranges
-from parlour.cli.options import (
-    WholeRange,
-    count_option,
-    emit,
-    full_option,
-    game_arguments,
-    json_option,
-    reported,
-    working,
-    write_file,
-)
+from parlour.cli.options import WholeRange, count_option, full_option, game_arguments
+from parlour.cli.printing import emit, json_option, reported, working, write_file
 from parlour.policies.audit import audit, audit_range
 from parlour.policies.describe import describe
 from parlour.policies.simulate import GAMES, MAX_CALLS, simulate

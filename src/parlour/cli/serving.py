@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 
 from parlour.base.errors import InputError, within
-from parlour.cli.options import WholeRange, announce, count_option, json_option
+from parlour.cli.options import WholeRange, count_option
+from parlour.cli.printing import announce, json_option
 from parlour.exact.reading import read_number
 
 LONGEST_LIMIT = 1_000_000

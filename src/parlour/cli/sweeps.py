@@ -9,21 +9,17 @@ from typing import Unpack
 import click
 
 from parlour.base.errors import InputError, suggest
-from parlour.cli.arguments import read_ranges
+from parlour.cli.arguments import read_ranges, same_file
 from parlour.cli.options import (
     NEGATIVE_NUMBERS,
     Workers,
     count_option,
     full_option,
     game_arguments,
-    json_option,
     output_option,
-    wants_json,
     worker_options,
-    working,
-    write_file,
-    written,
 )
+from parlour.cli.printing import json_option, wants_json, working, write_file, written
 from parlour.exact.numbers import Rational
 from parlour.sequences import guess
 from parlour.sequences.cells import clean, looks_numeric, read_terms
@@ -103,7 +99,7 @@ def guess_command(
         result = guess(terms, start=1 if start is None else start, step=1 if step is None else step, progress=progress)
     if target is not None:
         text = b_file(result)
-        if os.path.exists(target) and os.path.exists(words[0]) and os.path.samefile(target, words[0]):
+        if same_file(Path(target), Path(words[0])):
             raise InputError(f"{target} is the file being read. Give --b-file another name.")
         write_file(target, text)
     if output is not None:

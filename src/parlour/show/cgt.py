@@ -128,8 +128,7 @@ def _sequence_json(sequence: NimSequence, last: int | None = None) -> JsonObject
     return {
         "game": sequence.name,
         "values": _listed(sequence, _natural_end(sequence) if last is None else last),
-        "period": sequence.period,
-        "preperiod": sequence.preperiod,
+        **fields_json(sequence, "period", "preperiod"),
         "computed_to": len(sequence.values) - 1,
         "status": sequence.status,
     }

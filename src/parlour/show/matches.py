@@ -82,23 +82,30 @@ def _menu(moves: Sequence[object]) -> list[str]:
 
 
 def best_advice(hint: Hint) -> str:
-    return f"a mixture of {listed(hint.best, 'and')}" if is_mixed(hint) else listed(hint.best, "or")
+    return f"a mixture of {listed(hint.best, 'and')}" if _is_mixed(hint) else listed(hint.best, "or")
 
 
-def is_mixed(hint: Hint) -> bool:
+def _is_mixed(hint: Hint) -> bool:
     return sum(map(bool, hint.chances)) > 1
 
 
-def hint_text(hint: Hint) -> str:
-    lines = [f"Best: {best_advice(hint)}"]
-    table = [["Move", *map(move_text, hint.turn.moves)]]
+def hint_table(hint: Hint, shown: range) -> Table:
+    """A row for each of the moves with these indices."""
+    cells = {"Move": [move_text(hint.turn.moves[index]) for index in shown]}
     if hint.values:
-        table.append([f"Your expected {'cost' if hint.costs else 'payoff'}", *(between(*ends) for ends in hint.values)])
-    else:
+        cells[f"Your expected {'cost' if hint.costs else 'payoff'}"] = [between(*hint.values[index]) for index in shown]
+    if _is_mixed(hint):
+        cells["How often"] = [compact(hint.chances[index]) for index in shown]
+    return Table("", list(cells), list(zip(*cells.values())), caption="Each move")
+
+
+def hint_text(hint: Hint) -> str:
+    lines, table = [f"Best: {best_advice(hint)}"], hint_table(hint, range(len(hint.turn.moves)))
+    if not hint.values:
         lines.append("Perfect play by the others never leads here, so the moves have no values.")
-    if is_mixed(hint):
-        table.append(["How often", *map(compact, hint.chances)])
-    return "\n".join(lines + (_table(list(zip(*table))) if len(table) > 1 else []))
+    if len(table.headings) > 1:
+        lines += _table([table.headings, *table.rows])
+    return "\n".join(lines)
 
 
 def result_text(match: Match) -> str:

@@ -181,9 +181,8 @@ def _openings(result: Openings) -> Report:
 
 @as_json.register
 def _openings_json(result: Openings) -> JsonObject:
-    return {"win": value_json(result.win), "count": len(result.patterns)} | fields_json(
-        result, "examined", "status", "patterns"
-    )
+    data: JsonObject = {"win": value_json(result.win), "count": len(result.patterns)}
+    return data | fields_json(result, "examined", "status", "patterns")
 
 
 @report.register
@@ -268,9 +267,8 @@ def _cards(game: CardGame, distribution: bool = False, full: bool = False, page:
 
 @as_json.register
 def _cards_json(game: CardGame) -> JsonObject:
-    return fields_json(
-        game, "patterns", "wins", "tie", "expected", "status", "deck", "first_trick", "expected_total"
-    ) | {
+    return {
+        **fields_json(game, "patterns", "wins", "tie", "expected", "status", "deck", "first_trick", "expected_total"),
         "totals": [{"tricks": total, "chance": value_json(chance)} for total, chance in game.totals.items()],
         "tricks": [{"tricks": pair, "chance": value_json(chance)} for pair, chance in game.tricks.items()],
     }

@@ -7,7 +7,7 @@ from itertools import islice
 
 from gmpy2 import mpz
 
-from parlour.base.errors import InputError, LimitError, UnsolvedError
+from parlour.base.errors import LimitError, UnsolvedError
 from parlour.exact.digits import decimal
 from parlour.exact.values import Value
 from parlour.show.report import Facts, Note, Report, Table, advised, as_json, figure, report
@@ -30,6 +30,7 @@ from parlour.show.values import (
 )
 from parlour.solver import Bounds, Decision, HiddenSolution, Line, MixedSolution, Solution, TurnBasedSolution
 from parlour.solver.hidden import Everything
+from parlour.solver.symbolic import Opening
 
 SMALL = 5_000
 """Past so many positions, best play may take long to work out, so a quick report leaves it out."""
@@ -47,7 +48,6 @@ def _solution(
     quick: bool = False,
     page: bool = False,
 ) -> Report:
-    _check_extras(solution, length, distribution)
     pairs = [("Value", _value(solution, full)), status_fact(solution)]
     if length:
         pairs.append(("Turns", value_text(solution.expected_length(), full)))
@@ -63,10 +63,8 @@ def _solution(
             parts += _best_play(solution, page) + _ties(solution)
     if distribution:
         parts.append(_distribution(solution, full))
-    return [
-        *parts,
-        figure(solution.position.game.__name__, "The game from its start, with best play marked.", solution),
-    ]
+    graph = figure(solution.position.game.__name__, "The game from its start, with best play marked.", solution)
+    return [*parts, graph]
 
 
 def _may_be_slow(solution: Solution) -> bool:
@@ -92,13 +90,6 @@ def _bound_text(end: Fraction) -> str:
     return exact_text(end) if 10**places % end.denominator else decimal(end, places + mpz(end.numerator).num_digits())
 
 
-def _check_extras(solution: Solution, length: bool, distribution: bool) -> None:
-    if solution.value is None and (length or distribution):
-        raise InputError("--length and --distribution need an exact solution, and this one is only bounded.")
-    if length and isinstance(solution, HiddenSolution):
-        raise InputError("--length is not available for a game with hidden information (`sees`).")
-
-
 def _distribution(solution: Solution, full: bool) -> Table | Note:
     """Where there is no distribution, the value is still worth showing."""
     try:
@@ -115,9 +106,9 @@ def _best_play(solution: Solution, page: bool) -> Report:
         more = "..." if len(openings) > LISTED else ""
         return [_decisions("Best first moves, after chance:", openings[:LISTED], more)] if openings else []
     first = line.decisions[0]
-    parts: Report = (
-        [Facts("", [("Best move", f"{listed(first.best, 'or')}, by player {first.player}")])] if page else []
-    )
+    parts: Report = []
+    if page:
+        parts.append(Facts("", [("Best move", f"{listed(first.best, 'or')}, by player {first.player}")]))
     parts.append(_moves(f"Best opening for player {first.player}: {best_text(first.best)}", first, LISTED))
     if len(line.decisions) > 1 or line.ending == "repeats":
         parts.append(_decisions("Line of play:", line.decisions, _ENDINGS[line.ending]))
@@ -205,7 +196,6 @@ def sight_text(sees: object) -> str:
 
 @as_json.register
 def _solution_json(solution: Solution, length: bool = False, distribution: bool = False) -> JsonObject:
-    _check_extras(solution, length, distribution)
     data: JsonObject = {"game": repr(solution.position), "value": value_json(solution.value)}
     if isinstance(solution, Bounds | MixedSolution):
         data["interval"] = value_json(solution.interval)
@@ -270,14 +260,12 @@ def _decision(decision: Decision) -> Report:
 
 @as_json.register
 def _decision_json(decision: Decision) -> JsonObject:
-    return {
-        "position": where(decision.position),
-        "so_far": data_json(decision.so_far),
-        "player": decision.player,
-        "best": data_json(decision.best),
-        "moves": data_json(decision.moves),
-        "values": value_json(decision.values),
-    }
+    return opening_json(decision) | {"moves": data_json(decision.moves), "values": value_json(decision.values)}
+
+
+def opening_json(opening: Decision | Opening) -> JsonObject:
+    place = {"position": where(opening.position), "so_far": data_json(opening.so_far)}
+    return place | {"player": opening.player, "best": data_json(opening.best)}
 
 
 @report.register

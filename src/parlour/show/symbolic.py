@@ -2,13 +2,12 @@
 
 import math
 
-from parlour.base.errors import InputError
 from parlour.exact.algebraic import Algebraic, Point
 from parlour.exact.functions import RationalFunction
 from parlour.exact.piecewise import Piecewise, point_text
 from parlour.show.report import Facts, Note, Report, Table, advised, as_json, figure, report
-from parlour.show.solutions import JSON_ROWS, PAGE_ROWS, ROWS, SMALL, status_fact
-from parlour.show.values import Json, JsonObject, best_text, data_json, first_few, value_json, where
+from parlour.show.solutions import JSON_ROWS, PAGE_ROWS, ROWS, SMALL, opening_json, status_fact
+from parlour.show.values import Json, JsonObject, best_text, fields_json, first_few, value_json, where
 from parlour.solver.symbolic import Piece, SymbolicSolution
 
 OPENINGS = 4
@@ -21,15 +20,7 @@ def _function(function: RationalFunction | Piecewise) -> Report:
 
 
 @report.register
-def _symbolic(
-    solution: SymbolicSolution,
-    full: bool = False,
-    length: bool = False,
-    distribution: bool = False,
-    quick: bool = False,
-    page: bool = False,
-) -> Report:
-    _refuse_extras(length, distribution)
+def _symbolic(solution: SymbolicSolution, full: bool = False, quick: bool = False, page: bool = False) -> Report:
     name, pieces, whole = solution.symbol, solution.pieces, full or page
     if quick and solution.states * len(pieces) * 10 > SMALL:
         return [Facts(repr(solution.position), [("Value", str(solution.value)), status_fact(solution)])]
@@ -82,17 +73,14 @@ def _end_text(end: Point) -> str:
 
 
 @as_json.register
-def _symbolic_json(solution: SymbolicSolution, length: bool = False, distribution: bool = False) -> JsonObject:
-    _refuse_extras(length, distribution)
+def _symbolic_json(solution: SymbolicSolution) -> JsonObject:
     shares = solution.value if (several := isinstance(solution.value, tuple)) else (solution.value,)
     points = sorted({at for share in shares if isinstance(share, Piecewise) for at, _ in share.points})
     values = [[value_json(share(at)) for share in shares] for at in points]
     return {
         "game": repr(solution.position),
         "value": _function_json(solution.value),
-        "status": solution.status,
-        "states": solution.states,
-        "symbol": solution.symbol,
+        **fields_json(solution, "status", "states", "symbol"),
         "domain": [list(map(_point_json, interval)) for interval in solution.domain],
         "pieces": list(map(_piece_json, solution.pieces)),
         "points": [{"at": value_json(at), "value": each if several else each[0]} for at, each in zip(points, values)],
@@ -104,15 +92,7 @@ def _piece_json(piece: Piece) -> JsonObject:
         "low": _point_json(piece.low),
         "high": _point_json(piece.high),
         "value": _function_json(piece.value),
-        "openings": [
-            {
-                "position": where(o.position),
-                "so_far": data_json(o.so_far),
-                "player": o.player,
-                "best": data_json(o.best),
-            }
-            for o in piece.openings(JSON_ROWS)
-        ],
+        "openings": list(map(opening_json, piece.openings(JSON_ROWS))),
     }
 
 
@@ -129,8 +109,3 @@ def _point_json(point: Point) -> Json:
         "interval": value_json(point.interval),
         "decimal": point.decimal(),
     }
-
-
-def _refuse_extras(length: bool, distribution: bool) -> None:
-    if length or distribution:
-        raise InputError("--length and --distribution cannot be given with a symbol. Give it a number.")

@@ -32,10 +32,11 @@ def draw_strategy(
     own, other = _pair(result, partner)
     bias = fraction(chance_of_white((result.p if isinstance(result, Search) else FAIR) if p is None else p))
     title = _title(own, other, bias)
+    wins = _is_right(own) & _is_right(other).T
     inches = 5.5 if own.height < _TALLEST_LABELLED else 7.5
     with canvas(inches, inches, constrained=False) as figure:
         axes = figure.add_axes((0, 0, 1, 1), title=title)
-        axes.imshow(_wins(own, other), cmap=ListedColormap([PALE, BLUE]), vmin=0, vmax=1, interpolation="none")
+        axes.imshow(wins, cmap=ListedColormap([PALE, BLUE]), vmin=0, vmax=1, interpolation="none")
         _mark_towers(axes, own, other)
         key = [Patch(color=BLUE, label="Both name a white hat"), Patch(color=PALE, label="They lose")]
         axes.legend(handles=key, loc="upper center", bbox_to_anchor=(0.5, -0.85 / inches), ncols=2)
@@ -54,13 +55,9 @@ def _pair(result: Strategy | Search | Proof, partner: Strategy | None) -> tuple[
 
 def _title(own: Strategy, other: Strategy, p: Fraction) -> str:
     hits = f"{own.hits(other):,} of {4**own.height:,} pairs win"
-    rate = f"a rate of {exact_label(own.rate(other, p))}" + f" at p = {exact_label(p)}" * (p != FAIR)
+    rate = f"a rate of {exact_label(own.rate(other, p))}" + ("" if p == FAIR else f" at p = {exact_label(p)}")
     names = plain(str(own), 50) if own == other else f"{plain(str(own), 26)} with {plain(str(other), 26)}"
     return f"{names}\n{hits}, {rate}"
-
-
-def _wins(own: Strategy, other: Strategy) -> NDArray[np.bool_]:
-    return _is_right(own) & _is_right(other).T
 
 
 def _is_right(player: Strategy) -> NDArray[np.bool_]:
@@ -75,7 +72,8 @@ def _mark_towers(axes: Axes, own: Strategy, other: Strategy) -> None:
     for axis, player, watcher in (axes.yaxis, 0, other), (axes.xaxis, 1, own):
         answers = [f" → {plain(str(watcher(tower)), 3)}" if labelled else "" for tower in towers]
         axis.set_ticks(towers, [f"{tower}{answer}" for tower, answer in zip(towers, answers)], size=9)
-        axis.set_label_text(f"Player {player}'s tower" + f" → the hat that player {1 - player} names" * labelled)
+        arrow = f" → the hat that player {1 - player} names" if labelled else ""
+        axis.set_label_text(f"Player {player}'s tower{arrow}")
         if labelled:
             axis.set_ticks(np.arange(size + 1) - 0.5, minor=True)
             axis.grid(which="minor", color="white", lw=1)

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import matplotlib
 from matplotlib.axis import Axis, XAxis
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 from matplotlib.typing import ColorType
 
 from parlour.show.pictures.canvas import PALETTE, text_size
@@ -76,9 +76,9 @@ def log_size(number: Fraction) -> float:
 def power_ticks(axis: Axis) -> None:
     """Label an axis on which logarithms are drawn."""
     axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(FuncFormatter(lambda power, _: _power(power)))
+    axis.set_major_formatter(_power)
 
 
-def _power(power: float) -> str:
+def _power(power: float, _place: float) -> str:
     whole = math.floor(power + 1e-9)
     return f"{10**power:.5g}" if abs(power) <= 4 else f"{10 ** (power - whole):.3g}e{whole}"

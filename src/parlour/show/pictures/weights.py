@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby, pairwise
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
@@ -18,7 +19,8 @@ from parlour.show.pictures.scales import Scale
 
 _MOST_TICKS_TRIED = 60
 _FEW_CHANGES = 20
-_SERIES = (("exact_best_ties", "Best tie-breaks", ORANGE, 3.5), ("exact_worst_ties", "Worst tie-breaks", BLUE, 1.8))
+_SERIES = {"exact_best_ties": ("Best tie-breaks", ORANGE, 3.5), "exact_worst_ties": ("Worst tie-breaks", BLUE, 1.8)}
+"""The label, colour and width of the line for each count."""
 
 
 @drawers.register
@@ -32,11 +34,11 @@ def draw_weights(result: Weights, *, low: object = None, high: object = None) ->
     title = f"{plain(result.rule, 40)} on {result.boards:,} boards of size {result.size}, {result.first.title()} first"
     inside = [w for w in changes if scale.low <= w <= scale.high]
     beyond = len(changes) - len(inside)
-    label = "Weight w" + f" (crossings beyond the edges: {beyond:,})" * bool(beyond)
+    label = f"Weight w (crossings beyond the edges: {beyond:,})" if beyond else "Weight w"
     with canvas(7.5, 4.8) as figure:
         axes = figure.add_subplot(title=title, xlabel=label, ylabel="Boards played exactly", xlim=(-0.02, 1.02))
-        for series in _SERIES:
-            _draw_steps(axes, seen, changes, scale, *series)
+        for name in _SERIES:
+            _draw_steps(axes, seen, changes, scale, name)
         _draw_advice(axes, result, scale)
         ends = [end for end in (result.best.low, result.best.high) if end is not None]
         simplest = sorted(inside, key=lambda w: (w.denominator, -changes[w]))[:_MOST_TICKS_TRIED]
@@ -53,7 +55,7 @@ def _changes(pieces: Sequence[WeightRange]) -> dict[Fraction, int]:
     """Each crossing at which a count changes, and by how much."""
     found: dict[Fraction, int] = {}
     for one, other in pairwise(pieces):
-        jump = sum(abs(getattr(one.record, name) - getattr(other.record, name)) for name, *_ in _SERIES)
+        jump = sum(abs(getattr(one.record, name) - getattr(other.record, name)) for name in _SERIES)
         if jump and other.low is not None:
             found[other.low] = found.get(other.low, 0) + jump
     return found
@@ -95,23 +97,13 @@ def _span(first: WeightRange, last: WeightRange, scale: Scale) -> tuple[float, f
     return left, 1.02 if last.high is None or last.high > scale.high else scale(last.high)
 
 
-def _draw_steps(
-    axes: Axes,
-    pieces: list[WeightRange],
-    changes: Container[object],
-    scale: Scale,
-    name: str,
-    label: str,
-    colour: str,
-    width: float,
-) -> None:
+def _draw_steps(axes: Axes, pieces: list[WeightRange], changes: Container[object], scale: Scale, name: str) -> None:
     """A level for each run of equal counts, and a dot for the count at each crossing."""
+    label, colour, width = _SERIES[name]
     runs = [(count, list(run)) for count, run in groupby(pieces, lambda piece: getattr(piece.record, name))]
     spans = [_span(run[0], run[-1], scale) for _, run in runs]
     counts = [count for count, _ in runs]
-    axes.plot(
-        [x for span in spans for x in span], [y for y in counts for _ in range(2)], color=colour, lw=0.5, alpha=0.5
-    )
+    axes.plot(np.ravel(spans), np.repeat(counts, 2), color=colour, lw=0.5, alpha=0.5)
     axes.hlines(counts, *zip(*spans), color=colour, lw=width, label=label)
     points = [piece for piece in pieces if piece.is_point and (piece.low in changes or len(pieces) == 1)]
     places = [_span(point, point, scale)[0] for point in points]

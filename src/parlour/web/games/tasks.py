@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from parlour.base.errors import InputError
 from parlour.base.progress import Progress
-from parlour.policies.play import Event, Hint, Match, Review, Turn
+from parlour.policies.play import Event, Match, Review, Turn
 from parlour.show import terminal
-from parlour.show.matches import best_advice, is_mixed, situation_text, who_text
-from parlour.show.report import Facts, Report, Table, report
+from parlour.show.matches import best_advice, hint_table, situation_text, who_text
+from parlour.show.report import Facts, Table, report
 from parlour.show.solutions import sight_text
 from parlour.show.values import (
     between,
@@ -157,7 +157,8 @@ def play_task(progress: Progress, setup: Setup, sitting: Sitting, show: str, fir
     }
     result |= _ending(match) if match.turn is None else _turn(match.turn, match.player, first)
     if show == "hint" and match.turn:
-        result["hint"] = _hint(match.hint(progress), _window(len(match.turn.moves), first))
+        hint, shown = match.hint(progress), _window(len(match.turn.moves), first)
+        result["hint"] = [Facts("Hint", [("Best", best_advice(hint))]), hint_table(hint, shown)]
     if show == "review":
         result["review"] = _review(match.review(progress))
     return result
@@ -179,29 +180,15 @@ def _ending(match: Match) -> dict[str, object]:
 
 def _turn(turn: Turn, seat: int, first: int) -> dict[str, object]:
     shown = _window(len(turn.moves), first)
+    known = move_text(turn.sees) if turn.position is None else where(turn.position, turn.so_far)
     role = [("Your part", f"player {turn.by} of this position")] if turn.by not in (None, seat) else []
     return {
         "heading": f"Your move {turn.number}" + (", made at the same time as the other's" if turn.together else ""),
-        "facts": [("You see" if turn.position is None else "Position", _known(turn)), *role],
+        "facts": [("You see" if turn.position is None else "Position", known), *role],
         "moves": [(index, move_text(turn.moves[index])) for index in shown],
         "shown": shown,
         "count": len(turn.moves),
     }
-
-
-def _known(turn: Turn) -> str:
-    return move_text(turn.sees) if turn.position is None else where(turn.position, turn.so_far)
-
-
-def _hint(hint: Hint, shown: range) -> Report:
-    columns = {"Move": [move_text(hint.turn.moves[index]) for index in shown]}
-    if is_mixed(hint):
-        columns["How often"] = [chance_text(hint.chances[index]) for index in shown]
-    if hint.values:
-        heading = "Your expected cost" if hint.costs else "You can expect"
-        columns[heading] = [between(*hint.values[index]) for index in shown]
-    table = Table("", list(columns), list(zip(*columns.values())), caption="Each move")
-    return [Facts("Hint", [("Best", best_advice(hint))]), table]
 
 
 def _review(review: Review) -> dict[str, object]:

@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from urllib.parse import quote, urlencode
 
 from flask import Blueprint, Response, abort, current_app, redirect, request
@@ -40,6 +40,9 @@ class _Asked:
         if symbolic and symbolic not in self.entry.settings:
             raise InputError(f"This game has no setting {brief(symbolic)} to leave as a symbol.")
         return Setup(self.entry.source, tuple(pair for pair in self.changed.items() if pair[0] != symbolic), symbolic)
+
+    def show(self, task: Task, setup: Setup, *arguments: Hashable, **context: object) -> Response:
+        return computed(f"games/{self.view}.html", task, setup, *arguments, topic=setup, asked=self, **context)
 
     def path(self, view: str) -> str:
         return _path(self.key, view)
@@ -97,27 +100,19 @@ def settings(key: str) -> Response:
 
 @blueprint.get("/games/<key>/<any(solve, step, play):view>")
 def work(key: str, view: str) -> ResponseReturnValue:
-    asked, template = _Asked(key, view), f"games/{view}.html"
-
-    def show(task: Task, setup: Setup, *arguments: Hashable, **context: object) -> Response:
-        return computed(template, task, setup, *arguments, topic=setup, asked=asked, **context)
-
+    asked = _Asked(key, view)
     try:
-        return {"solve": _solve, "step": _step, "play": _play}[view](asked, show)
+        if view == "solve":
+            return asked.show(solve_task, asked.setup(request.args.get("as-symbol", "")))
+        if view == "step":
+            path = _indices("step-path")
+            return asked.show(step_task, asked.setup(), path, _number("list-from", "list-from"), path=path)
+        return _play(asked)
     except InputError as error:
-        return page(template, 400, asked=asked, error=str(error))
+        return page(f"games/{view}.html", 400, asked=asked, error=str(error))
 
 
-def _solve(asked: _Asked, show: Callable[..., Response]) -> ResponseReturnValue:
-    return show(solve_task, asked.setup(request.args.get("as-symbol", "")))
-
-
-def _step(asked: _Asked, show: Callable[..., Response]) -> ResponseReturnValue:
-    path = _indices("step-path")
-    return show(step_task, asked.setup(), path, _number("list-from", "list-from"), path=path)
-
-
-def _play(asked: _Asked, show: Callable[..., Response]) -> ResponseReturnValue:
+def _play(asked: _Asked) -> ResponseReturnValue:
     setup, against, extra = asked.setup(), request.args.get("play-against", ""), request.args.get("play-show", "")
     if against and against not in asked.entry.rules:
         known = ", ".join(asked.entry.rules) or "none"
@@ -133,4 +128,4 @@ def _play(asked: _Asked, show: Callable[..., Response]) -> ResponseReturnValue:
     if not (request.args.get("play-seed") or sitting.moves):
         return redirect(address((), secrets.randbelow(10**6)), 303)
     first = _number("list-from", "list-from")
-    return show(play_task, setup, sitting, extra, first, sitting=sitting, address=address, extra=extra)
+    return asked.show(play_task, setup, sitting, extra, first, sitting=sitting, address=address, extra=extra)

@@ -11,10 +11,9 @@ demo: $(BUILT)
 	$(BIN)/parlour solve number_line
 	$(BIN)/parlour solve pig goal=25
 
-# Many tests start Python afresh, and should find the bytecode even where Python is told not to write it.
+# Many tests start Python afresh, so its bytecode must be kept. Spare BLAS threads would only take cores from the tests.
 test: $(READY)
-	$(BIN)/python -m compileall -q src
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile
+	PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 # Slower checks: installing as users do, other solvers, and the values in the folder that PARLOUR_REFERENCE names.
 checks: $(READY) .venv/.peers

@@ -1,3 +1,4 @@
+import gc
 import json
 import subprocess
 import sys
@@ -9,6 +10,21 @@ from parlour.cli import main
 
 settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
 settings.load_profile("repeatable")
+
+
+SLOW_FIRST = ["web", "sweeps", "show", "solver", "hats"]
+
+
+def pytest_collection_modifyitems(items):
+    """Start with the folders that hold long files, so that all the workers finish together."""
+    places = {folder: place for place, folder in enumerate(SLOW_FIRST)}
+    items.sort(key=lambda item: places.get(item.path.parent.name, len(places)))
+
+
+def pytest_collection_finish():
+    """Spare the cycle collector from walking thousands of tests and their libraries again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 class Command:

@@ -41,6 +41,7 @@ class Overlaps:
         self.paths = [self._path(pattern) for pattern in patterns]
         self.rarity = rarities(die.by_symbol())
         self._numbers: dict[tuple[int, bool], Chance] = {}
+        self.lengths = cache(self._lengths)  # a race asks for each pair's several times
 
     def _path(self, pattern: str) -> list[int]:
         path, moves = [0], self.states.moves
@@ -63,7 +64,7 @@ class Overlaps:
             state = self.states.fallbacks[state]
         return state
 
-    def lengths(self, a: int, b: int) -> list[int]:
+    def _lengths(self, a: int, b: int) -> list[int]:
         """Each k for which the last k symbols of a are the first k of b, longest first."""
         state, path, found = self._longest(a, b), self.paths[b], []
         while state:
@@ -74,8 +75,9 @@ class Overlaps:
 
     def number(self, a: int, b: int, by_length: bool = False) -> Chance:
         """Conway's overlap number, or the like sum in which each overlap is weighted by its length."""
-        if (key := (self._longest(a, b), by_length)) not in self._numbers:
-            self._numbers[key] = overlap_number(self.patterns[b], self.lengths(a, b), self.rarity, by_length)
+        lengths = self.lengths(a, b)
+        if (key := (self.paths[b][lengths[0] if lengths else 0], by_length)) not in self._numbers:
+            self._numbers[key] = overlap_number(self.patterns[b], lengths, self.rarity, by_length)
         return self._numbers[key]
 
 

@@ -93,6 +93,15 @@ def shares(utility: _Share | tuple[_Share, ...]) -> tuple[_Share, ...]:
     return utility if isinstance(utility, tuple) else (utility,)
 
 
+@overload
+def entry(utility: Value, player: int) -> Number: ...
+@overload
+def entry(utility: Utility, player: int) -> Utility: ...
+def entry(utility: object, player: int) -> object:
+    """A player's number, or else the only one. Unlike `share`, it never negates."""
+    return shares(utility)[player if isinstance(utility, tuple) else 0]
+
+
 def finite(utility: Utility) -> Rational:
     """One number that the caller knows to be finite. A function of a symbol has the same arithmetic, and passes too."""
     return utility  # type: ignore[return-value]

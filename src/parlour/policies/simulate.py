@@ -14,7 +14,7 @@ from parlour.base.errors import InputError, LimitError, UnsolvedError, whole
 from parlour.base.progress import Monitor, Progress, silent
 from parlour.base.results import Displayed, Status
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction, rational
-from parlour.exact.values import Payoffs, Utility, Value, share
+from parlour.exact.values import Payoffs, Utility, Value, entry
 from parlour.policies.perfect import PerfectPlay
 from parlour.policies.players import Players
 from parlour.policies.policy import Policy, Rule
@@ -109,7 +109,7 @@ def _policies(rules: Rule | Sequence[Rule | None] | Mapping[int, Rule | None] | 
 def _share(payoffs: Counter[Utility], player: int) -> Counter[Rational]:
     counts = Counter[Rational]()
     for payoff, count in payoffs.items():
-        counts[rational(share(payoff, player if isinstance(payoff, Payoffs) else 0))] += count
+        counts[rational(entry(payoff, player))] += count
     return counts
 
 

@@ -12,7 +12,7 @@ from parlour.exact.graphs import loops
 from parlour.exact.linear import Row
 from parlour.exact.markov import Numbering, add_up, expected_visits
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.values import Utility, shares
+from parlour.exact.values import Utility, entry
 from parlour.policies.policy import Play, Policy
 from parlour.rules.exploration import path_limit
 from parlour.rules.explorer import PositionIndex
@@ -262,14 +262,12 @@ class _Builder:
             settings = game.inherit(settings, result.settings)
         return -2 - self.places.of((game, settings, freeze(result.state), first_seat)), step
 
-    def _share(self, utility: Utility) -> Utility:
-        return shares(utility)[self.seating.player] if isinstance(utility, tuple) else utility
-
     def graph(self) -> Graph:
+        player = self.seating.player
         # The solver reads `endless` from each function, so it gets copies that speak of the audited payoff alone.
         games = {game for game, _ in self.seating.graph.tables} | {place[0] for place in self.places.met}
         copies = {
-            game: Game(game.rules, game.minimize, game.endless and self._share(game.endless), None) for game in games
+            game: Game(game.rules, game.minimize, game.endless and entry(game.endless, player), None) for game in games
         }
         homes = dict.fromkeys([*self.seating.graph.tables, *(place[:2] for place in self.places.met)])
         tables = {(game, settings): PositionIndex(copies[game], settings, None) for game, settings in homes}
@@ -280,7 +278,7 @@ class _Builder:
             first=self.first,
             target=array("i", (to if to >= -1 else self.roots[-2 - to] for to in self.target)),
             step=self.step,
-            rewards=[self._share(reward) for reward, _ in self.steps.met],
+            rewards=[entry(reward, player) for reward, _ in self.steps.met],
             scales=[scale for _, scale in self.steps.met],
             players=0,
             roots=self.roots,

@@ -7,7 +7,7 @@ from parlour.base.errors import UnsolvedError
 from parlour.base.progress import silent
 from parlour.base.results import Status
 from parlour.exact.numbers import ONE, Rational, fraction
-from parlour.exact.values import Number, Value, public_number
+from parlour.exact.values import Number, entry, public_number
 from parlour.policies.audit.restriction import Restricted, Seating, restrict
 from parlour.policies.audit.results import Audit, Mistake, Mixture
 from parlour.policies.policy import Play
@@ -28,7 +28,7 @@ def audit_simultaneous(seating: Seating) -> Audit:
     # One move's loss is measured against perfect play, which says nothing of an opponent who follows a rule.
     start = None if seating.others else solve_graph(graph, seating.max_states, progress).cursor()
     if start:
-        optimal = sorted(_share(end, seating.payoff_of) for end in start.interval)
+        optimal = sorted(entry(end, seating.payoff_of) for end in start.interval)
     else:
         reply = MixedValuation(restrict(seating, bind_player=False).graph, None, progress)
         reply.answer()
@@ -54,10 +54,6 @@ def _ends(valuation: MixedValuation) -> list[Number]:
     return list(map(public_number, valuation.interval(0)))
 
 
-def _share(value: Value, player: int) -> Number:
-    return value[player] if isinstance(value, tuple) else value
-
-
 def _mistakes(ruled: Restricted, worst: MixedValuation, start: Cursor) -> tuple[Mistake, ...]:
     """The decisions met on the way to the worst value at which the rule's play is proved to give something away."""
 
@@ -78,7 +74,7 @@ def _mistakes(ruled: Restricted, worst: MixedValuation, start: Cursor) -> tuple[
 
 def _mistake(cursor: Cursor, mover: int, play: Play, visits: Fraction) -> Mistake | None:
     moves, sign = cursor.moves(mover), 1 if bool(cursor.position.game.minimize) == bool(mover) else -1
-    most = [_share(interval[sign > 0], 0) * sign for interval in cursor.intervals]
+    most = [entry(interval[sign > 0], 0) * sign for interval in cursor.intervals]
     replies = [range(len(moves))]
     if cursor.kind == "together":
         replies = lines([len(cursor.moves(player)) for player in cursor.players], 1 - mover)
@@ -91,7 +87,7 @@ def _mistake(cursor: Cursor, mover: int, play: Play, visits: Fraction) -> Mistak
         return Mixture(chances) if len(chances) > 1 else chances[0][0]
 
     mixtures = [{i: Fraction(w, sum(weights.values())) for i, w in weights.items()} for weights in play.alternatives()]
-    played, assured = min(mixtures, key=guarantee), _share(cursor.interval[sign < 0], 0) * sign
+    played, assured = min(mixtures, key=guarantee), entry(cursor.interval[sign < 0], 0) * sign
     if not assured > guarantee(played):
         return None
     better, loss = dict(enumerate(cursor.mixture(mover))) or {cursor.best[0]: Fraction(1)}, assured - guarantee(played)

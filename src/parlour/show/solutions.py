@@ -241,8 +241,8 @@ def _solution_json(
     data: JsonObject = {"game": repr(solution.position), "value": value_json(solution.value)}
     if isinstance(solution, Bounds | MixedSolution):
         data["interval"] = value_json(solution.interval)
-    if (estimate := _estimate(solution)) is not None:
-        data["decimal"] = decimal(estimate, DECIMAL_DIGITS)
+    if solution.estimate is not None:
+        data["decimal"] = decimal(solution.estimate, DECIMAL_DIGITS)
     data |= {"status": solution.status, "states": solution.states, "assumes": solution.assumes, **engine_json(solution)}
     if variance:
         data["variance"] = value_json(solution.variance())
@@ -271,13 +271,6 @@ def _solution_json(
 
 def engine_json(solution: Solution) -> JsonObject:
     return {"engine": solution.engine} | ({"not_compiled": solution.not_compiled} if solution.not_compiled else {})
-
-
-def _estimate(solution: Solution) -> Fraction | None:
-    """The value, or the middle of its interval, if it is one number."""
-    if solution.value is None and not isinstance(solution, LabelledSolution):
-        return Fraction(sum(solution.interval), 2)
-    return solution.value if isinstance(solution.value, Fraction) else None
 
 
 def _best_play_json(solution: TurnBasedSolution) -> JsonObject:

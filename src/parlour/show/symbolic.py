@@ -9,7 +9,7 @@ from parlour.exact.piecewise import Piecewise, point_text
 from parlour.exact.values import shares
 from parlour.show.report import Facts, Note, Report, Table, advised, as_json, figure, report
 from parlour.show.solutions import JSON_ROWS, PAGE_ROWS, ROWS, SMALL, engine_json, opening_json, status_facts
-from parlour.show.values import Json, JsonObject, best_text, fields_json, first_few, value_json, where
+from parlour.show.values import Json, JsonObject, best_text, fields_json, first_few, point_json, value_json, where
 from parlour.solver.symbolic import Piece, SymbolicSolution
 
 OPENINGS = 4
@@ -91,7 +91,7 @@ def _symbolic_json(solution: SymbolicSolution, variance: bool = False) -> JsonOb
         **({"variance": _function_json(solution.variance())} if variance else {}),
         **fields_json(solution, "status", "states", "symbol", "assumes"),
         **engine_json(solution),
-        "domain": [list(map(_point_json, interval)) for interval in solution.domain],
+        "domain": [list(map(point_json, interval)) for interval in solution.domain],
         "pieces": list(map(_piece_json, solution.pieces)),
         "points": [{"at": value_json(at), "value": row if several else row[0]} for at, row in zip(points, values)],
     }
@@ -99,8 +99,8 @@ def _symbolic_json(solution: SymbolicSolution, variance: bool = False) -> JsonOb
 
 def _piece_json(piece: Piece) -> JsonObject:
     return {
-        "low": _point_json(piece.low),
-        "high": _point_json(piece.high),
+        "low": point_json(piece.low),
+        "high": point_json(piece.high),
         "value": _function_json(piece.value),
         "openings": list(map(opening_json, piece.openings(JSON_ROWS))),
     }
@@ -108,14 +108,3 @@ def _piece_json(piece: Piece) -> JsonObject:
 
 def _function_json(value: object) -> Json:
     return list(map(str, value)) if isinstance(value, tuple) else str(value)
-
-
-def _point_json(point: Point) -> Json:
-    if not isinstance(point, Algebraic):
-        return point_text(point)
-    return {
-        "text": str(point),
-        "polynomial": value_json(point.polynomial),
-        "interval": value_json(point.interval),
-        "decimal": point.decimal(),
-    }

@@ -6,8 +6,10 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from fractions import Fraction
 from typing import TypeAlias
 
+from parlour.exact.algebraic import Algebraic, Point
 from parlour.exact.digits import decimal, in_full, shortened
 from parlour.exact.functions import RationalFunction
+from parlour.exact.piecewise import point_text
 from parlour.exact.values import Number, Value
 from parlour.rules.brief import brief, call_text
 from parlour.rules.inner import Inner, in_loop
@@ -143,6 +145,17 @@ def value_json(value: "Exact | None") -> Json:
     if isinstance(value, Sequence):
         return list(map(value_json, value))
     return None if value is None else exact_text(value, full=True)
+
+
+def point_json(point: Point) -> Json:
+    if not isinstance(point, Algebraic):
+        return point_text(point)
+    return {
+        "text": str(point),
+        "polynomial": value_json(point.polynomial),
+        "interval": value_json(point.interval),
+        "decimal": point.decimal(),
+    }
 
 
 def data_json(thing: object) -> Json:

@@ -62,6 +62,7 @@ class LabelledSolution(StationarySolution):
     value: None = field(default=None, init=False)
     status: Status = field(default=Status.EXACT, init=False)
     _strategy: _Walk
+    estimate = None
 
     _kind = "a game whose outcomes are labels"
     _instead = "Ask for `distribution()`, or return a number, such as `outcome == 'win'`."

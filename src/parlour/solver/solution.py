@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, overload
 from parlour.base.errors import InputError, UnsolvedError
 from parlour.base.progress import Progress
 from parlour.base.results import Displayed, Status
-from parlour.exact.algebraic import Point
+from parlour.exact.algebraic import Algebraic, Point
 from parlour.exact.digits import decimal
 from parlour.exact.numbers import fraction, is_number, rational
 from parlour.exact.values import Number, Value
@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 Mixture = dict[Any, Fraction]
 """The chance of each move."""
 NARROWEST = Fraction(1, 10**1000)
+USUAL_WIDTH = Fraction(1, 10**9)
+ESTIMATED_DIGITS = 40
 
 
 class NoAnswerError(UnsolvedError, AttributeError):
@@ -47,10 +49,11 @@ class Solution(Displayed):
     value: Fraction | Any  # so that typed code may use the usual case without a test
     """Player 0's payoff as a `Fraction`, or a tuple with one for each player.
 
-    With a symbol it is a function. Where it is only bounded, or the outcomes are labels, it is None.
+    An irrational value is an `Algebraic`, and with a symbol it is a function. Where it is not known exactly, or the
+    outcomes are labels, it is None.
     """
     status: Status
-    """`"exact"`, or `"bounded"` where only `interval` is proved."""
+    """`"exact"`, `"bounded"` where only a narrow `interval` is proved, or else `"conjectured"`."""
     states: int
     """How many positions were solved."""
 
@@ -59,7 +62,8 @@ class Solution(Displayed):
 
     def __repr__(self) -> str:
         if self.value is None:
-            answer = f"interval=({', '.join(decimal(end, 17) for end in self.interval)})"
+            ends = (str(end) if isinstance(end, float) else decimal(end, 17) for end in self.interval)
+            answer = f"interval=({', '.join(ends)})"
         else:
             answer = f"value={brief(self.value)}"
         name = type(self).__name__.removeprefix("TurnBased")
@@ -70,8 +74,17 @@ class Solution(Displayed):
 
     @cached_property
     def interval(self) -> tuple[Fraction | Any, Fraction | Any]:
-        """Proved bounds on the value. For an exact solution, they are the value twice."""
+        """Proved bounds on the value. For an exact solution, they are the value twice. An end may be infinite."""
         return self.value, self.value
+
+    @cached_property
+    def estimate(self) -> Fraction | None:
+        """The value if it is one number, or else the best estimate of it. None if there is no such number."""
+        if self.value is None:
+            return Fraction(sum(self.interval), 2)
+        if isinstance(self.value, Algebraic):
+            return Fraction(self.value.decimal(ESTIMATED_DIGITS))
+        return self.value if isinstance(self.value, Fraction) else None
 
     @property
     def assumes(self) -> tuple[str, ...]:

@@ -45,6 +45,26 @@ class Algebraic:
         middle = (low + high) / 2
         return Algebraic(self.polynomial, (low, middle) if self < middle else (middle, high))
 
+    def narrowed(self, width: Fraction) -> "Algebraic":
+        """The same number, in an interval no wider than this. Abbott's method doubles the digits with each step."""
+        curve, cells = polynomial(self.polynomial), 4
+        low, high, wanted = (polynomial([number])[0] for number in (*self.interval, width))
+        below, above = curve(low), curve(high)
+        while high - low > wanted:
+            step = (high - low) / cells
+            start = low + step * (cells * below / (below - above)).floor()  # the cell where the secant crosses
+            first, last = curve(start), curve(start + step)
+            if (first > 0) != (last > 0):
+                low, high, below, above = start, start + step, first, last
+                cells = max(2, min(cells * cells, 1 << int((step / wanted).ceil()).bit_length()))
+            elif cells > 2:
+                cells = max(2, 1 << cells.bit_length() // 2 - 1)
+            elif start == low:
+                low, below = start + step, last
+            else:
+                high, above = start, first
+        return Algebraic(self.polynomial, (Fraction(int(low.p), int(low.q)), Fraction(int(high.p), int(high.q))))
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Algebraic) or self.polynomial != other.polynomial:
             return False
@@ -137,13 +157,13 @@ def roots_between(coefficients: Sequence[int], low: Point, high: Point) -> list[
         return []
     bound = Fraction(2 << (max(map(abs, coefficients)) // abs(int(whole.leading_coefficient()))).bit_length())
     start, stop = Fraction(max(enclosure(low)[0], -bound)), Fraction(min(enclosure(high)[1], bound))
-    if start >= stop or not _sign_changes(whole, start, stop):
+    if start >= stop or not sign_changes(whole, start, stop):
         return []
     roots = [root for factor, _ in whole.factor()[1] for root in _isolated(factor, start, stop)]
     return sorted(root for root in roots if low < root < high)
 
 
-def _sign_changes(whole: "fmpz_poly", low: Fraction, high: Fraction) -> int:
+def sign_changes(whole: "fmpz_poly", low: Fraction, high: Fraction) -> int:
     """A bound on the number of roots in an open interval, which is exact if it is 0 or 1."""
     from flint import fmpz_poly
 
@@ -162,7 +182,7 @@ def _isolated(factor: "fmpz_poly", start: Fraction, stop: Fraction) -> Iterator[
     pending = [(start, stop)]
     while pending:
         low, high = pending.pop()
-        changes = _sign_changes(factor, low, high)
+        changes = sign_changes(factor, low, high)
         if changes == 1:
             yield _tidy(Algebraic(coefficients, (low, high)))
         elif changes:

@@ -7,27 +7,35 @@ import sys
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from types import FrameType
-from typing import TYPE_CHECKING, NoReturn, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias, overload
 
 from gmpy2 import mpq
 
 from parlour.base.errors import InputError, LimitError
 from parlour.base.results import Displayed
 from parlour.exact.digits import in_full, shortened
+from parlour.exact.floats import FLOAT_TESTS as FLOAT_TESTS
+from parlour.exact.floats import in_floats, wants_floats
 from parlour.exact.numbers import Exact, fraction, is_number, rational
 
 if TYPE_CHECKING:
     from flint import fmpq, fmpq_poly
+    from numpy.typing import NDArray
+
+    # These build on this module, so the methods that need them import them late.
+    from parlour.exact.algebraic import Algebraic, Point
+    from parlour.exact.answers import Extreme, Roots
+    from parlour.exact.domains import Domain
+    from parlour.exact.piecewise import Piecewise
 
 Operand: TypeAlias = "RationalFunction | Exact | float"
 
 LARGEST_POWER = 10**9
 """About the most bits that a power may take."""
+_PLAINLY_EXACT = frozenset({int, Fraction, mpq})
 
 BRANCH_TESTS: list[Callable[[FrameType, bool], bool]] = []
 """Each says whether a frame must not branch on the equality (False) or truth (True) that it is asking for."""
-FLOAT_TESTS: list[Callable[[float], object]] = []
-"""Each raises if a float must not be read as a fraction just now."""
 
 
 class NoValueError(InputError, TypeError):
@@ -61,10 +69,11 @@ def _for_flint(number: object) -> fmpq:
 class RationalFunction(Displayed):
     """A quotient of polynomials in lowest terms. Coefficients are listed with the constant first."""
 
-    __slots__ = ("_bottom", "_top", "_variable")
+    __slots__ = ("_bottom", "_domain", "_top", "_variable")
     _top: fmpq_poly
     _bottom: fmpq_poly
     _variable: str
+    _domain: Domain | None
 
     def __init__(self, numerator: Iterable[object], denominator: Iterable[object] = (1,), variable: str = "p") -> None:
         if not (isinstance(variable, str) and variable.isidentifier()):
@@ -81,12 +90,24 @@ class RationalFunction(Displayed):
             top, bottom = (type(part)(part.numer() / common, part.denom()) for part in (top, bottom))
         if (leading := bottom[bottom.degree()]) != 1:
             top, bottom = top / leading, bottom / leading
-        self._top, self._bottom, self._variable = top, bottom, variable
+        self._top, self._bottom, self._variable, self._domain = top, bottom, variable, None
 
     @property
     def variable(self) -> str:
         """The name of the symbol."""
         return self._variable
+
+    @property
+    def domain(self) -> Domain | None:
+        """For the value of a game, and what is computed from it: the open intervals on which it holds. Else None."""
+        return self._domain
+
+    def within(self, domain: Domain | None) -> RationalFunction:
+        """The same formula with another domain, which equality ignores."""
+        function: RationalFunction = RationalFunction.__new__(RationalFunction)
+        function._top, function._bottom, function._variable = self._top, self._bottom, self._variable
+        function._domain = domain
+        return function
 
     @property
     def numerator(self) -> tuple[int, ...]:
@@ -112,17 +133,23 @@ class RationalFunction(Displayed):
         if not isinstance(other, RationalFunction):
             if type(other) is not mpq and not is_number(other):
                 return NotImplemented  # type: ignore[no-any-return]
-            return self._quotient(*rule(self._top, self._bottom, _for_flint(other), 1), self.variable)
+            return self._quotient(*rule(self._top, self._bottom, _for_flint(other), 1), self._variable, self._domain)
         function: RationalFunction = other
         if self.variable != other.variable and self.degree and other.degree:
             raise InputError(f"Only one symbol can be used at a time, not {self.variable} and {other.variable}.")
         variable = self.variable if self.variable == other.variable or self.degree else other.variable
-        return self._quotient(*rule(self._top, self._bottom, function._top, function._bottom), variable)
+        domain = None
+        if self._domain is not None or function._domain is not None:
+            from parlour.exact.domains import intersection
+
+            domain = intersection(*(part.domain if part.variable == variable else None for part in (self, function)))
+        return self._quotient(*rule(self._top, self._bottom, function._top, function._bottom), variable, domain)
 
     @classmethod
-    def _quotient(cls, top: fmpq_poly, bottom: fmpq_poly, variable: str) -> RationalFunction:
+    def _quotient(cls, top: fmpq_poly, bottom: fmpq_poly, variable: str, domain: Domain | None) -> RationalFunction:
         function: RationalFunction = cls.__new__(cls)
         function._reduce(top, bottom, variable)
+        function._domain = domain
         return function
 
     def __add__(self, other: Operand) -> RationalFunction:
@@ -159,24 +186,84 @@ class RationalFunction(Displayed):
         if times * sum(map(abs, terms)).bit_length() * (1 + times * (len(terms) - 2)) > LARGEST_POWER:
             raise LimitError(f"This power would take over {LARGEST_POWER:,} bits.")
         top, bottom = (self._top, self._bottom) if exponent >= 0 else (self._bottom, self._top)
-        return self._quotient(top**times, bottom**times, self.variable)
+        return self._quotient(top**times, bottom**times, self.variable, self._domain)
 
     @overload
     def __call__(self, at: RationalFunction) -> RationalFunction: ...
     @overload
-    def __call__(self, at: Exact | float) -> Fraction: ...
-    def __call__(self, at: Operand) -> RationalFunction | Fraction:
-        """The value at a number, or the composition with another function."""
-        if isinstance(at, RationalFunction):
-            inner: RationalFunction = at
-            if inner._bottom.degree() == 0:
-                return self._quotient(self._top(inner._top), self._bottom(inner._top), at.variable)
-            return _horner(self.numerator, at) / _horner(self.denominator, at)
+    def __call__(self, at: Exact) -> Fraction: ...  # type: ignore[overload-overlap, unused-ignore]
+    @overload
+    def __call__(self, at: float) -> Fraction | float: ...
+    @overload
+    def __call__(self, at: Algebraic) -> Fraction | Algebraic: ...
+    @overload
+    def __call__(self, at: NDArray[Any]) -> NDArray[Any]: ...
+    def __call__(self, at: Any) -> Any:
+        """The value at a number, or the composition with another function.
+
+        It is exact, except at an array or at a float that is no simple fraction, which give floats.
+        """
+        if type(at) not in _PLAINLY_EXACT:
+            if isinstance(at, RationalFunction):
+                return self._after(at)
+            if wants_floats(at):
+                return in_floats(self._at_or_towards, at)
+            if not is_number(at) and (value := self._at_algebraic(at)) is not None:
+                return value
         point = _for_flint(at)
         if not (bottom := self._bottom(point)):
             raise InputError(f"The function has a pole at {self.variable} = {shortened(rational(at))}.")
         value = self._top(point) / bottom
         return fraction(mpq(int(value.p), int(value.q)))
+
+    def _after(self, inner: RationalFunction) -> RationalFunction:
+        if inner._bottom.degree() == 0:
+            function = self._quotient(self._top(inner._top), self._bottom(inner._top), inner.variable, inner._domain)
+        else:
+            function = _horner(self.numerator, inner) / _horner(self.denominator, inner)
+        if self._domain is None or not inner.degree:
+            return function
+        from parlour.exact.domains import preimage
+
+        return function.within(preimage(self._domain, inner))
+
+    def _at_or_towards(self, at: Fraction | float) -> Point:
+        from parlour.exact.images import limit
+
+        return limit(self, at, 0) if isinstance(at, float) else self(at)
+
+    def _at_algebraic(self, at: object) -> Point | None:
+        from parlour.exact.algebraic import Algebraic
+        from parlour.exact.images import image
+
+        if not isinstance(at, Algebraic):
+            return None
+        if (value := image(self, at)) is None:
+            raise InputError(f"The function has a pole at {self.variable} = {at.decimal()}...")
+        return value
+
+    def derivative(self) -> RationalFunction:
+        """The rate at which the value changes with the symbol."""
+        top, bottom = self._top, self._bottom
+        slope = top.derivative() * bottom - top * bottom.derivative()
+        return self._quotient(slope, bottom * bottom, self._variable, self._domain)
+
+    def where(self, x: Exact | float, between: tuple[Point, Point] | None = None) -> Roots:
+        """Every point of the domain where the value is x. `between` keeps to those from a low to a high number."""
+        return self._as_parts().where(x, between)
+
+    def maximum(self, between: tuple[Point, Point] | None = None) -> Extreme:
+        """The highest value in the domain, where it is, and whether it is attained. `between` is as for `where`."""
+        return self._as_parts().maximum(between)
+
+    def minimum(self, between: tuple[Point, Point] | None = None) -> Extreme:
+        """The lowest value in the domain, where it is, and whether it is attained. `between` is as for `where`."""
+        return self._as_parts().minimum(between)
+
+    def _as_parts(self) -> Piecewise:
+        from parlour.exact.piecewise import in_parts
+
+        return in_parts(self)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, RationalFunction):
@@ -246,7 +333,8 @@ class RationalFunction(Displayed):
         return not self._top.is_zero()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return RationalFunction, (self.numerator, self.denominator, self.variable)
+        made = RationalFunction, (self.numerator, self.denominator, self.variable)
+        return made if self._domain is None else (*made, (None, {"_domain": self._domain}))
 
     def _both_written(self, times: str, raised: str) -> list[str]:
         """With the lowest term of the denominator positive: 1/(1 - p) rather than -1/(p - 1)."""

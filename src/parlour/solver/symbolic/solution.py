@@ -11,6 +11,7 @@ from parlour.base.errors import InputError, UnsolvedError
 from parlour.base.progress import Progress
 from parlour.base.results import Displayed, Status
 from parlour.exact.algebraic import Point
+from parlour.exact.domains import Domain, Interval, holds
 from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import fraction
 from parlour.exact.piecewise import Piecewise, joined, outside, point_text, read_point
@@ -127,7 +128,7 @@ class SymbolicSolution(Solution):
                 raise InputError(f"Best play depends on {self.symbol}. Give `at=`, or ask one of `pieces`.")
             return self.pieces[0].best(position, so_far, **variables)
         point = read_point(at)
-        if not any(low < point < high for low, high in self.domain):
+        if not holds(self.domain, point):
             raise outside(self.symbol, point)
         position, named = split_variables(position, variables, so_far, self.position.game)
         return _best(self._family, point, position, so_far, named)
@@ -141,7 +142,7 @@ class SymbolicSolution(Solution):
         else:
             zero = RationalFunction([0], variable=self.symbol)
             played = family.strategy_at(piece._samples[0]).valuation  # noqa: SLF001
-            each = [_as_function(share, zero) for share in shares(variance(family, played))]
+            each = [_as_function(share, zero).within(self.domain) for share in shares(variance(family, played))]
             return tuple(each) if family.graph.players else each[0]
         raise UnsolvedError(f"`variance` has no answer with a symbol where {cause}. Give {self.symbol} a number.")
 
@@ -156,12 +157,17 @@ def _best(
         return best_moves(next_decision(cursor_at(strategy, strategy.settle(position)), so_far))
 
 
-def solve_symbolic(start: Position, graph: Graph, max_states: int, progress: Progress) -> SymbolicSolution:
-    """Split the domain into cells, and merge into one piece those that best play from the start cannot tell apart."""
+def solve_symbolic(
+    start: Position, graph: Graph, max_states: int, progress: Progress, domain: Sequence[Interval] | None = None
+) -> SymbolicSolution:
+    """Split the domain into cells, and merge into one piece those that best play from the start cannot tell apart.
+
+    A `domain` that is given replaces the graph's own.
+    """
     names = list(dict.fromkeys(symbol_names(graph)))
     _refuse_unsupported(names, start, graph, max_states, progress)
     family = Family(graph, names[0], max_states)
-    domain, splitter = family.domain(), CellSplitter(family, progress)
+    domain, splitter = tuple(family.domain() if domain is None else domain), CellSplitter(family, progress)
     runs: list[list[Cell]] = []
     points: dict[Fraction, Utility] = {}
     for interval in domain:
@@ -190,23 +196,23 @@ def solve_symbolic(start: Position, graph: Graph, max_states: int, progress: Pro
     ]
     value = [_confined(function, domain) for function in value]
     pieces = tuple(
-        Piece(low, high, shaped(functions), tuple(cell.sample for cell in run), family)
+        Piece(low, high, shaped([f.within(((low, high),)) for f in functions]), tuple(c.sample for c in run), family)
         for (low, high, functions), run in zip(rows, runs)
     )
     looped = bool(splitter.evaluation.loops)
-    return SymbolicSolution(start, shaped(value), len(graph.states), family.name, tuple(domain), pieces, looped, family)
+    return SymbolicSolution(start, shaped(value), len(graph.states), family.name, domain, pieces, looped, family)
 
 
-def _confined(value: RationalFunction | Piecewise, domain: list[tuple[Point, Point]]) -> RationalFunction | Piecewise:
-    """Split any part that spans a hole in the domain. The game's value can jump there."""
+def _confined(value: RationalFunction | Piecewise, domain: Domain) -> RationalFunction | Piecewise:
+    """The value with its domain. A part that spans a hole in that is split, since the game's value can jump there."""
     if not isinstance(value, Piecewise):
-        return value
+        return value.within(domain)
     parts = ((max(low, start), min(high, stop), f) for low, high, f in value.parts for start, stop in domain)
-    return replace(value, parts=tuple(part for part in parts if part[0] < part[1]))
+    return replace(value, parts=tuple(part for part in parts if part[0] < part[1]), domain=domain)
 
 
 def _as_function(share: Utility, zero: RationalFunction) -> RationalFunction:
-    return share if isinstance(share, RationalFunction) and share.degree else zero + finite(share)
+    return share.within(None) if isinstance(share, RationalFunction) and share.degree else zero + finite(share)
 
 
 def _refuse_unsupported(names: list[str], start: Position, graph: Graph, max_states: int, progress: Progress) -> None:

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,14 +16,20 @@ from parlour.cli.options import (
     full_option,
     game_arguments,
     output_option,
+    read_exactly,
     read_size,
 )
 from parlour.cli.printing import announce, emit, json_option, remark, reported, working
+from parlour.exact.domains import Interval
+from parlour.exact.values import shares
 from parlour.rules.limits import limits_of
 from parlour.show.pictures import draw
 from parlour.solver import HiddenSolution, LabelledSolution, Solution, SymbolicSolution, check, solve
 from parlour.solver.conformance import SAMPLE
+from parlour.solver.solution import USUAL_WIDTH
 from parlour.solver.solving import solve_to_certify
+from parlour.solver.symbolic import PointwiseSolution
+from parlour.solver.symbolic.pointwise import PointwiseFunction
 
 
 @click.command("list")
@@ -46,6 +53,15 @@ def list_command() -> object:
 @click.option(
     "--symbol", metavar="NAME", help="Leave this setting as a symbol, and give the value as a function of it."
 )
+@click.option(
+    "--equals", metavar="X", callback=read_exactly, help="Find the values of the symbol that give this value."
+)
+@click.option("--maximize", is_flag=True, help="Find the value of the symbol that gives the highest value.")
+@click.option("--minimize", is_flag=True, help="Find the value of the symbol that gives the lowest value.")
+@click.option(
+    "--between", nargs=2, metavar="LOW HIGH", callback=read_exactly, help="Look for those only from LOW to HIGH."
+)
+@count_option("--player", type=WholeRange(min=0), help="Ask those about this player's payoff (default 0).")
 @click.option("--certificate", type=click.Path(path_type=Path), metavar="FILE", help="Write a proof for `verify`.")
 @bounded_option
 @reported
@@ -56,6 +72,11 @@ def solve_command(
     max_memory: int | None,
     bounded: Fraction | None,
     symbol: str | None,
+    equals: Fraction | None,
+    maximize: bool,
+    minimize: bool,
+    between: Interval | None,
+    player: int | None,
     certificate: Path | None,
     length: bool,
     distribution: bool,
@@ -66,22 +87,58 @@ def solve_command(
     GAME is a name from `parlour list`, file.py, or file.py:function. The function may be a plain one that plays once,
     such as one trial of a simulation. NAME=VALUE sets a parameter or a setting, as in goal=25, p=1/3 or deck=3,1,4.
     """
+    flags = {"--equals": equals is not None, "--maximize": maximize, "--minimize": minimize}
+    question = _one_question([flag for flag, given in flags.items() if given], symbol, between, player)
     position = read_position(game, assignments, symbol)
     if certificate is not None and bounded is None:
         solution = solve_to_certify(position, limits_of(max_states, max_memory), progress)
     else:
-        solution = solve(position, bounded=bounded, max_states=max_states, max_memory=max_memory, progress=progress)
+        width = USUAL_WIDTH if question and bounded is None else bounded  # it allows a search where no formula is found
+        solution = solve(position, bounded=width, max_states=max_states, max_memory=max_memory, progress=progress)
     if certificate is not None:
         solution.certify(certificate, progress)
     if bounded is not None and isinstance(solution, SymbolicSolution):
         remark("--bounded was not used. With a symbol the value is a formula, which is always found exactly.")
     if length or distribution:
         _check_extras(solution, length)
-    return solution
+    return _answered(solution, question, equals, between, player) if question else solution
+
+
+def _one_question(asked: list[str], symbol: str | None, between: Interval | None, player: int | None) -> str | None:
+    if len(asked) > 1:
+        raise InputError(f"Give only one of {', '.join(asked[:-1])} and {asked[-1]}.")
+    if asked and symbol is None:
+        raise InputError(f"{asked[0]} needs --symbol, to name the setting to solve for, as in --symbol p.")
+    if not asked and (between or player is not None):
+        raise InputError(f"{'--between' if between else '--player'} goes with --equals, --maximize or --minimize.")
+    if between and between[0] >= between[1]:
+        raise InputError("--between takes a low number and then a higher one, as in --between 0 1.")
+    return asked[0] if asked else None
+
+
+def _answered(
+    solution: Solution, question: str, equals: Fraction | None, between: Interval | None, player: int | None
+) -> object:
+    from parlour.show.odds import Answered
+
+    value: Any = solution.value
+    if not all(map(callable, shares(value))):
+        raise InputError(f"{question} needs a value that is a function of the symbol, and this game has none.")
+    if isinstance(value, PointwiseFunction):
+        value = value.of_player(player or 0)
+    elif isinstance(value, tuple):
+        if (player := player or 0) >= len(value):
+            raise InputError(f"There is no player {player}. They are numbered from 0 to {len(value) - 1}.")
+        value = value[player]
+    elif player:
+        raise InputError(f"This game has one payoff, which is player 0's, and none for player {player}.")
+    if equals is not None:
+        return Answered(solution, value.where(equals, between), player, between)
+    return Answered(solution, (value.maximum if question == "--maximize" else value.minimum)(between), player, between)
 
 
 def _check_extras(solution: Solution, length: bool) -> None:
-    if isinstance(solution, SymbolicSolution):
+    if isinstance(solution, SymbolicSolution | PointwiseSolution):
         raise InputError("--length and --distribution cannot be given with a symbol. Give it a number.")
     if solution.value is None and not isinstance(solution, LabelledSolution):
         raise InputError("--length and --distribution need an exact solution, and this one is only bounded.")
@@ -165,7 +222,8 @@ def draw_command(
             names = [name.replace("-", "_") for name in axes]
             picture = draw_unsolved_map(position, names, fixed, max_states, progress)
         else:
-            solution = solve(position, max_states=max_states, progress=progress)
+            width = USUAL_WIDTH if symbol else None  # it allows a curve where no formula is found
+            solution = solve(position, bounded=width, max_states=max_states, progress=progress)
             picture = draw(solution, None, progress=progress, **options)
         picture.save(output)
     announce(f"Wrote {output}", {"file": str(output), "description": picture.description})

@@ -8,7 +8,9 @@ from typing import SupportsIndex, SupportsInt, TypedDict
 
 import click
 
-from parlour.exact.reading import read_number, read_whole
+from parlour.base.errors import within
+from parlour.exact.numbers import fraction
+from parlour.exact.reading import plain, read_number, read_whole
 from parlour.rules.limits import MAX_STATES
 from parlour.rules.reading import read_value
 from parlour.show.pictures import picture_path
@@ -48,6 +50,15 @@ def read_size(_context: click.Context, _option: click.Parameter, text: str | Non
     if found is None or (size := read_number(found[1])) <= 0:
         raise click.BadParameter(f"{text!r} is not a size. Give a number and a unit, as in 500MB or 8GB.")
     return max(1, int(size * 1024 ** (" KMGT".index(found[2].upper()))))
+
+
+def read_exactly(_context: click.Context, option: click.Parameter, given: str | tuple[str, ...] | None) -> object:
+    """An option's number as a `Fraction`, or its numbers, of which any may be `inf` or `-inf`."""
+    with within(option.opts[0]):
+        if isinstance(given, tuple):
+            ends = (plain(text).strip() for text in given)
+            return tuple(float(end) if end in ("inf", "-inf") else fraction(read_number(end)) for end in ends)
+        return None if given is None else fraction(read_number(given))
 
 
 def checked_picture(_context: click.Context, _option: click.Parameter, name: str | None) -> Path | None:

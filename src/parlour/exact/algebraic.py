@@ -91,6 +91,10 @@ class Algebraic:
             number = number.halved()
         return texts.pop()
 
+    def is_quadratic(self) -> bool:
+        """Whether it is written with a square root."""
+        return len(self.polynomial) == 3
+
     def __float__(self) -> float:
         return float(self.decimal(20))
 

@@ -70,7 +70,7 @@ class Extreme(Displayed):
 def _short(point: Point) -> str:
     if not isinstance(point, Algebraic):
         return str(point) if isinstance(point, float) else shortened(point)
-    is_short = len(point.polynomial) == 3 and len(text := repr(point)) <= LONGEST_EXACT
+    is_short = point.is_quadratic() and len(text := repr(point)) <= LONGEST_EXACT
     return text if is_short else f"{point.decimal()}..."
 
 

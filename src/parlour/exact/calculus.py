@@ -1,22 +1,16 @@
 """The exact roots and extremes of a function that is rational on each of several intervals."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from typing import NamedTuple
 
-from parlour.exact.algebraic import Algebraic, Point, enclosure, roots_between
+from parlour.exact.algebraic import Point, roots_between
 from parlour.exact.answers import Extreme, Roots
 from parlour.exact.domains import Domain, Interval, nothing_between, read_between, read_level, without_roots
 from parlour.exact.functions import RationalFunction
-from parlour.exact.images import enclosures, image, is_pole, is_root, limit
-from parlour.exact.values import Number
+from parlour.exact.images import is_pole, is_root, limit
 
 Part = tuple[Point, Point, RationalFunction]
 Joint = tuple[Point, RationalFunction]
 """A point outside the open parts where there is a value, with a formula that gives it."""
-ROUNDS = 5
-"""Bounds are narrowed so many times, to 1,024 bits, before values that may tie are compared exactly."""
 
 
 def roots(parts: list[Part], joints: list[Joint], target: object, between: object) -> Roots:
@@ -29,57 +23,29 @@ def roots(parts: list[Part], joints: list[Joint], target: object, between: objec
     return Roots.of(points, variable, level, stretches)
 
 
-@dataclass
-class _Candidate:
-    """A point where an extreme may be. With a side, the function only approaches it from there."""
+class _Candidate(NamedTuple):
+    """A point where an extreme may be, and the value that the function takes or approaches there."""
 
     point: Point
-    function: RationalFunction
-    side: int = 0
-
-    @cached_property
-    def value(self) -> Point:
-        value = limit(self.function, self.point, self.side) if self.side else image(self.function, self.point)
-        assert value is not None
-        return value
-
-    @cached_property
-    def bounds(self) -> Iterator[tuple[Number, Number]]:
-        """Ever narrower, without end."""
-        if isinstance(self.point, Algebraic) and not is_pole(self.function, self.point):
-            return enclosures(self.function, self.point)
-        return iter(lambda: enclosure(self.value), None)
+    value: Point
+    attained: bool
 
 
 def extreme(parts: list[Part], joints: list[Joint], kind: str, between: object) -> Extreme:
     """It lies where a derivative is zero, at a joint, or at the end of a part."""
     variable = parts[0][2].variable
     parts, joints = _narrowed(parts, joints, read_between(between), variable)
-    candidates = [_Candidate(*joint) for joint in joints]
+    turns = [(x, f) for low, high, f in parts for x in roots_between(f.derivative().numerator, low, high)]
+    candidates = [_Candidate(x, limit(function, x, 0), True) for x, function in joints + turns]
     for low, high, function in parts:
-        candidates += [_Candidate(low, function, 1), _Candidate(high, function, -1)]
-        candidates += [_Candidate(x, function) for x in roots_between(function.derivative().numerator, low, high)]
-    candidates = _contenders(candidates, kind)
+        candidates += [_Candidate(end, limit(function, end, side), False) for end, side in ((low, 1), (high, -1))]
     value = (max if kind == "maximum" else min)(candidate.value for candidate in candidates)
     best = [candidate for candidate in candidates if candidate.value == value]
     flat = [(low, high) for low, high, function in parts if not function.degree and function(0) == value]
-    points, stretches = _merged([candidate.point for candidate in best if not candidate.side], flat)
+    points, stretches = _merged([candidate.point for candidate in best if candidate.attained], flat)
     if points or stretches:
         return Extreme(kind, variable, value, tuple(points), True, stretches)
     return Extreme(kind, variable, value, tuple(sorted({candidate.point for candidate in best})), False)
-
-
-def _contenders(candidates: list[_Candidate], kind: str) -> list[_Candidate]:
-    """Those that bounds cannot rule out. An exact value is dear at a point of high degree."""
-    for _ in range(ROUNDS):
-        bounds = [next(candidate.bounds) for candidate in candidates]
-        if kind == "minimum":
-            bounds = [(-high, -low) for low, high in bounds]
-        floor = max(low for low, _ in bounds)
-        candidates = [candidate for candidate, (_, high) in zip(candidates, bounds) if high >= floor]
-        if len(candidates) == 1 or floor == math.inf:
-            break
-    return candidates
 
 
 def _narrowed(parts: list[Part], joints: list[Joint], ends: Interval, variable: str) -> tuple[list[Part], list[Joint]]:

@@ -8,20 +8,46 @@ from numbers import Rational, Real
 from typing import Any, SupportsFloat
 
 from parlour.base.errors import InputError, ParlourError
-from parlour.exact.numbers import is_number, simple_fraction
+from parlour.exact.numbers import LongFraction, is_number, simple_fraction
 
 FLOAT_TESTS: list[Callable[[float], object]] = []
 """Each raises if a float must not be read as a fraction just now."""
 
 
 def wants_floats(at: Any) -> bool:
-    """Whether this is an array, or a float that does not stand for a simple fraction.
+    """Whether this is an array, or a float that does not stand for a simple fraction."""
+    return simple_fraction(float(at)) is None if is_float(at) else hasattr(at, "__array__") and not is_number(at)
 
-    NumPy's own floats never do: SciPy's minimisers pass them, and fail on a `Fraction` when they hit one such as 0.5.
+
+def is_float(thing: object) -> bool:
+    return isinstance(thing, Real) and not isinstance(thing, Rational)
+
+
+class ArrayFraction(LongFraction):
+    """An exact answer at a float. NumPy reads it as a float, and so too what is computed from it.
+
+    SciPy tests each value with `numpy.isnan`, which refuses a plain `Fraction`, and it does try floats such as 0.5.
     """
-    if type(at) is float:
-        return simple_fraction(at) is None
-    return (isinstance(at, Real) and not isinstance(at, Rational)) or (hasattr(at, "__array__") and not is_number(at))
+
+    __slots__ = ()
+
+    def __array__(self, dtype: Any = None, copy: object = None) -> Any:
+        import numpy as np
+
+        return np.array(Fraction(self) if dtype == np.dtype(object) else rounded(self), dtype)
+
+
+def _kept(operation: Callable[..., object]) -> Callable[..., object]:
+    return lambda *operands: for_numpy(operation(*operands))
+
+
+for _name in ("add", "radd", "sub", "rsub", "mul", "rmul", "truediv", "rtruediv", "pow", "neg", "pos", "abs"):
+    setattr(ArrayFraction, f"__{_name}__", _kept(getattr(Fraction, f"__{_name}__")))
+ArrayFraction.__name__ = "Fraction"  # gmpy2 knows a fraction by this name
+
+
+def for_numpy(value: Any) -> Any:
+    return ArrayFraction(value) if isinstance(value, Fraction) else value
 
 
 def float_as_fraction(number: float) -> Fraction:

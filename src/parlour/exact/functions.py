@@ -15,7 +15,7 @@ from parlour.base.errors import InputError, LimitError
 from parlour.base.results import Displayed
 from parlour.exact.digits import in_full, shortened
 from parlour.exact.floats import FLOAT_TESTS as FLOAT_TESTS
-from parlour.exact.floats import in_floats, wants_floats
+from parlour.exact.floats import for_numpy, in_floats, is_float, wants_floats
 from parlour.exact.numbers import Exact, fraction, is_number, rational
 
 if TYPE_CHECKING:
@@ -208,6 +208,8 @@ class RationalFunction(Displayed):
                 return self._after(at)
             if wants_floats(at):
                 return in_floats(self._at_or_towards, at)
+            if is_float(at):
+                return for_numpy(self(_for_flint(at)))
             if not is_number(at) and (value := self._at_algebraic(at)) is not None:
                 return value
         point = _for_flint(at)

@@ -5,19 +5,23 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any
 
 from parlour.exact.algebraic import WIDEST, Algebraic, Point, sign_changes
-from parlour.exact.functions import RationalFunction, polynomial
-from parlour.exact.numbers import fraction, rational
+from parlour.exact.digits import decimal
+from parlour.exact.functions import RationalFunction, polynomial, symbol
+from parlour.exact.numbers import fraction, is_number, rational
 
 if TYPE_CHECKING:
     from flint import fmpq, fmpq_poly
 
 Whole = tuple[int, ...]
 FIRST_BITS = 64
+ROUNDS = 4
+"""Bounds are narrowed so many times, each doubling their digits, before two values are compared exactly."""
+LOW_DEGREE = 12
 
 
 def image(function: RationalFunction, point: Point) -> Point | None:
@@ -26,10 +30,70 @@ def image(function: RationalFunction, point: Point) -> Point | None:
         return None
     if not isinstance(point, Algebraic):
         return function(Fraction(point))
-    minimal = _minimal_polynomial(function.numerator, function.denominator, point.polynomial)
-    if len(minimal) == 2:
-        return fraction(rational(-minimal[0]) / minimal[1])
-    return _isolate(minimal, enclosures(function, point))
+    top, bottom = (polynomial(part) % _vanishing_at(point) for part in (function.numerator, function.denominator))
+    ratio = top[bottom.degree()] / bottom[bottom.degree()]
+    return _fraction(ratio) if top == ratio * bottom else _Image(function, point)
+
+
+class _Image(Algebraic):
+    """The irrational value of a function at an algebraic number.
+
+    At degree 100 its minimal polynomial takes seconds to find. So digits and comparisons come from bounds, and the
+    polynomial is found only when it is asked for, or to prove a tie.
+    """
+
+    _function: RationalFunction
+    _point: Algebraic
+    _known: list[tuple[Fraction, Fraction]]
+
+    def __init__(self, function: RationalFunction, point: Algebraic) -> None:
+        vars(self).update(_function=function, _point=point, _known=[])
+
+    @cached_property
+    def polynomial(self) -> Whole:
+        return _minimal_polynomial(self._function.numerator, self._function.denominator, self._point.polynomial)
+
+    @cached_property
+    def interval(self) -> tuple[Fraction, Fraction]:
+        return _isolating(self.polynomial, self._bounds())
+
+    def _bounds(self) -> Iterator[tuple[Fraction, Fraction]]:
+        yield from self._known[:]
+        for bounds in islice(_enclosures(self._function, self._point), len(self._known), None):
+            self._known.append(bounds)
+            yield bounds
+
+    def _order(self, other: Point) -> int:
+        """-1 or 1 if bounds show this to be the lower or the higher. They always do unless the other is algebraic."""
+        if not isinstance(other, Algebraic):
+            return next(-1 if high < other else 1 for low, high in self._bounds() if not low <= other <= high)
+        theirs = other._bounds() if isinstance(other, _Image) else _enclosures(symbol(), other)  # noqa: SLF001
+        for (low, high), (start, stop) in islice(zip(self._bounds(), theirs), ROUNDS):
+            if high < start or stop < low:
+                return -1 if high < start else 1
+        return 0
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, _Image) and self._point == other._point:
+            mine, theirs = self._function, other._function
+            return is_root(mine - RationalFunction(theirs.numerator, theirs.denominator, mine.variable), self._point)
+        return isinstance(other, Algebraic) and not self._order(other) and super().__eq__(other)
+
+    __hash__ = Algebraic.__hash__
+
+    def __lt__(self, other: Point) -> bool:
+        if not (isinstance(other, Algebraic) or is_number(other)):
+            return NotImplemented
+        if other != other:  # nan
+            return False
+        return order < 0 if (order := self._order(other)) else super().__lt__(other)
+
+    def decimal(self, places: int = 12) -> str:
+        return next(text for low, high in self._bounds() if (text := decimal(low, places)) == decimal(high, places))
+
+    def is_quadratic(self) -> bool:
+        """A value of low degree at a point of high degree is rare, and is not looked for."""
+        return len(self._point.polynomial) <= LOW_DEGREE + 1 and super().is_quadratic()
 
 
 def is_pole(function: RationalFunction, point: Point) -> bool:
@@ -57,7 +121,7 @@ def _sign_beside(coefficients: Whole, point: Point, side: int) -> int:
     derived, sign, vanishing = polynomial(coefficients), 1, _vanishing_at(point)
     while (derived % vanishing).is_zero():
         derived, sign = derived.derivative(), sign * side
-    bounds = enclosures(RationalFunction(derived.coeffs()), point)
+    bounds = _enclosures(RationalFunction(derived.coeffs()), point)
     return next(sign if low > 0 else -sign for low, high in bounds if low > 0 or high < 0)
 
 
@@ -65,8 +129,8 @@ def _vanishing_at(point: Point) -> fmpq_poly:
     return polynomial(point.polynomial if isinstance(point, Algebraic) else (-point, 1))
 
 
-def enclosures(function: RationalFunction, point: Point) -> Iterator[tuple[Fraction, Fraction]]:
-    """Ever narrower bounds on the value at a finite point that is no pole. They cost far less than `image`."""
+def _enclosures(function: RationalFunction, point: Point) -> Iterator[tuple[Fraction, Fraction]]:
+    """Ever narrower bounds on the value at a finite point that is no pole."""
     if not isinstance(point, Algebraic):
         yield (value := function(Fraction(point))), value
         return
@@ -99,10 +163,6 @@ def _minimal_polynomial(numerator: Whole, denominator: Whole, minimal: Whole) ->
     """
     from flint import fmpz_poly
 
-    modulus = polynomial(minimal)
-    top, bottom = polynomial(numerator) % modulus, polynomial(denominator) % modulus
-    if top == (ratio := top[bottom.degree()] / bottom[bottom.degree()]) * bottom:
-        return -int(ratio.p), int(ratio.q)
     whole, top, bottom = (fmpz_poly(list(part)) for part in (minimal, numerator, denominator))
     degree, values = max(top.degree(), bottom.degree()), []
     for y in range(len(minimal)):
@@ -126,8 +186,8 @@ def _interpolated(values: list[Any]) -> fmpq_poly:
     return total
 
 
-def _isolate(minimal: Whole, bounds: Iterator[tuple[Fraction, Fraction]]) -> Algebraic:
-    """The root that the bounds close in on, between neighbouring decimals."""
+def _isolating(minimal: Whole, bounds: Iterator[tuple[Fraction, Fraction]]) -> tuple[Fraction, Fraction]:
+    """Neighbouring decimals that hold the root on which the bounds close in, and no other."""
     from flint import fmpz_poly
 
     whole, unit = fmpz_poly(list(minimal)), WIDEST
@@ -136,7 +196,8 @@ def _isolate(minimal: Whole, bounds: Iterator[tuple[Fraction, Fraction]]) -> Alg
         start = low // unit * unit
         if high > start + unit:
             low, high = next(bounds)
+        # Tiny values would need a test for each of their leading zeros, so an end at zero is passed over.
         elif start and start + unit and sign_changes(whole, start, start + unit) == 1:
-            return Algebraic(minimal, (start, start + unit))
+            return start, start + unit
         else:
             unit /= 10

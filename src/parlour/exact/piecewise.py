@@ -20,7 +20,7 @@ from parlour.exact.calculus import Joint, Part
 from parlour.exact.digits import in_full, shortened
 from parlour.exact.domains import REALS, Domain, holds, intersection, overlaps
 from parlour.exact.domains import read_point as read_point
-from parlour.exact.floats import in_floats, wants_floats
+from parlour.exact.floats import for_numpy, in_floats, is_float, wants_floats
 from parlour.exact.functions import Operand, RationalFunction
 from parlour.exact.images import image, is_pole, is_root, limit
 from parlour.exact.numbers import Exact, is_number
@@ -79,8 +79,8 @@ class Piecewise(Displayed):
         if not wants_floats(at):
             point = at if isinstance(at, Algebraic) else read_point(at)
             if (function := self._formula_at(point)) is not None:
-                return function(point)
-            if not isinstance(at, float):
+                return for_numpy(function(point)) if is_float(at) else function(point)
+            if not is_float(at):
                 raise self._no_value(point)
         return in_floats(self._at_or_towards, at)
 

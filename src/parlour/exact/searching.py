@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from parlour.exact.algebraic import Algebraic, Point
@@ -170,10 +170,12 @@ class Search:
 
     def _until_settled(self, end: About, last: Sample) -> Iterator[Sample]:
         """Go towards an end until the value crosses zero, turns away, or slows too much to get there."""
-        step = NONE
-        for sample in self._towards(end, last):
-            if sample.sign:
-                yield sample
+        step, samples = NONE, self._towards(end, last)
+        for sample in samples:
+            if not sample.sign:  # it is a root only if the value goes on past zero
+                yield from (beyond for beyond in islice(samples, 1) if beyond.sign)
+                return
+            yield sample
             before, step = step, abs(last.value) - abs(sample.value)
             if sample.sign != last.sign or step <= 0 or (2 * step < before and 2 * step < abs(sample.value)):
                 return
@@ -411,8 +413,8 @@ def _grid(low: Fraction | float, high: Fraction | float) -> list[Fraction]:
         return [NONE, *(side * reach for reach in REACHES for side in (-1, 1))]
     if isinstance(low, float) or isinstance(high, float):
         end, side = (Fraction(high), -1) if isinstance(low, float) else (low, 1)
-        unit = Fraction(max(1, int(max(end, -end) / 10)))
-        return [_past(end, side * reach * unit) for reach in (Fraction(1, 100), *REACHES, 1000)]
+        unit = Fraction(max(1, abs(int(end)) // 10))
+        return [_past(end, side * reach * unit) for reach in (Fraction(1, 100), *REACHES, Fraction(1000))]
     width = high - low
     inner = [_simplest_near(low + width * cell / CELLS, width / CELLS / 10) for cell in range(1, CELLS)]
     return [_past(low, width / 100), *inner, _past(high, -width / 100)]

@@ -22,6 +22,7 @@ MODULES = {
     "parlour.cgt": "parlour.show.cgt",
     "parlour.cgt.boards": "parlour.show.boards",
     "parlour.exact": "parlour.show.symbolic",
+    "parlour.exact.answers": "parlour.show.odds",
     "parlour.hats": "parlour.show.hats",
     "parlour.penney": "parlour.show.penney",
     "parlour.policies.audit": "parlour.show.audits",
@@ -33,6 +34,7 @@ MODULES = {
     "parlour.solver": "parlour.show.solutions",
     "parlour.solver.conformance": "parlour.show.games",
     "parlour.solver.symbolic": "parlour.show.symbolic",
+    "parlour.solver.symbolic.pointwise": "parlour.show.odds",
     "parlour.sweeps": "parlour.show.sweeps",
 }
 """Where each package's results are reported."""

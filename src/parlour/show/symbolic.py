@@ -30,16 +30,16 @@ def _symbolic(
         return [Facts(repr(solution.position), [("Value", str(solution.value)), *status_facts(solution)])]
     pairs = _piece_facts(pieces[0], whole) if len(pieces) == 1 else [("Value", f"in {len(pieces):,} pieces")]
     if variance:
-        pairs += [("Variance", _cut(str(share), whole)) for share in shares(solution.variance())]
-    pairs += [("For", " or ".join(_range_text(name, *ends) for ends in solution.domain)), *status_facts(solution)]
+        pairs += [("Variance", shortened_text(str(share), whole)) for share in shares(solution.variance())]
+    pairs += [("For", " or ".join(range_text(name, *ends) for ends in solution.domain)), *status_facts(solution)]
     parts: Report = [Facts(repr(solution.position), pairs)]
     shown = pieces if full else pieces[: PAGE_ROWS if page else ROWS]
     if len(pieces) > 1:
-        parts += [Facts(f"For {_range_text(name, p.low, p.high)}:", _piece_facts(p, whole)) for p in shown]
+        parts += [Facts(f"For {range_text(name, p.low, p.high)}:", _piece_facts(p, whole)) for p in shown]
     if len(shown) < len(pieces):
         parts.append(Note(advised(f"and {len(pieces) - len(shown):,} more pieces", " (--full lists them all)")))
     ends = dict.fromkeys(end for piece in shown for end in (piece.low, piece.high) if isinstance(end, Algebraic))
-    if roots := [(f"{end.decimal()}...", _cut(str(end), whole)) for end in ends if len(end.polynomial) > 3]:
+    if roots := [(f"{end.decimal()}...", shortened_text(str(end), whole)) for end in ends if len(end.polynomial) > 3]:
         parts.append(Table("Breakpoints:", ["About", "Exactly"], roots, bare=True))
     if isinstance(solution.value, tuple) and pieces[0].openings(1):
         parts.append(Note("Where best moves tie, the first listed is played, and another may change the payoffs."))
@@ -50,9 +50,9 @@ def _symbolic(
 
 def _piece_facts(piece: Piece, full: bool) -> list[tuple[str, str]]:
     if isinstance(piece.value, tuple):
-        pairs = [(f"Player {player}", _cut(str(share), full)) for player, share in enumerate(piece.value)]
+        pairs = [(f"Player {player}", shortened_text(str(share), full)) for player, share in enumerate(piece.value)]
     else:
-        pairs = [("Value", _cut(str(piece.value), full))]
+        pairs = [("Value", shortened_text(str(piece.value), full))]
     openings = [
         f"{best_text(opening.best, OPENINGS)}, by player {opening.player} at "
         + where(opening.position, opening.so_far, inner=opening.inner)
@@ -61,13 +61,13 @@ def _piece_facts(piece: Piece, full: bool) -> list[tuple[str, str]]:
     return pairs + [("" if place else "Opening", line) for place, line in enumerate(first_few(openings, OPENINGS))]
 
 
-def _cut(text: str, full: bool) -> str:
+def shortened_text(text: str, full: bool) -> str:
     if full or len(text) <= WIDTH:
         return text
     return advised(f"{text[: WIDTH // 3]} ... {text[-WIDTH // 3 :]}", " (--full shows it all)")
 
 
-def _range_text(name: str, low: Point, high: Point) -> str:
+def range_text(name: str, low: Point, high: Point) -> str:
     if high == math.inf:
         return f"every {name}" if low == -math.inf else f"{name} > {_end_text(low)}"
     return f"{name} < {_end_text(high)}" if low == -math.inf else f"{_end_text(low)} < {name} < {_end_text(high)}"

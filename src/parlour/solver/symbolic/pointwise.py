@@ -14,7 +14,7 @@ from parlour.exact.algebraic import Algebraic, Point
 from parlour.exact.answers import Extreme, Roots
 from parlour.exact.digits import shortened
 from parlour.exact.domains import REALS, Domain, nothing_between, read_between, read_level, read_point
-from parlour.exact.floats import in_floats, rounded, wants_floats
+from parlour.exact.floats import for_numpy, in_floats, is_float, rounded, wants_floats
 from parlour.exact.functions import RationalFunction
 from parlour.exact.numbers import Exact
 from parlour.exact.searching import Sample, Search
@@ -32,6 +32,7 @@ class _Solved(NamedTuple):
     value: Any
     estimate: Fraction | None
     error: Fraction
+    is_proved: bool = True
 
 
 class _Games:
@@ -46,6 +47,7 @@ class _Games:
             raise UnsolvedError("This game has no formula in its symbol. To search it, pass the symbol as an argument.")
         self.name = names[0]
         self.assumes: dict[str, None] = {}
+        self.not_compiled: str | None = None
         self._known: dict[Fraction, _Solved | ParlourError] = {}
 
     def at(self, point: Fraction) -> _Solved:
@@ -53,8 +55,11 @@ class _Games:
             self.progress(f"Trying values of {self.name}", len(self._known), None)
             try:
                 solution = self.solve_at(self._position(point))
-                self._known[point] = _Solved(solution.value, solution.estimate, _error(solution))
+                self._known[point] = _Solved(
+                    solution.value, solution.estimate, _error(solution), solution.status == Status.EXACT
+                )
                 self.assumes |= dict.fromkeys(solution.assumes)
+                self.not_compiled = self.not_compiled or solution.not_compiled
             except (UnsolvedError, LimitError, RulesError) as error:
                 # Only its words are kept, since a traceback would keep the whole graph alive.
                 self._known[point] = type(error)(f"At {self.name} = {shortened(point)}: {error}")
@@ -88,7 +93,9 @@ def _functions(frozen: object) -> Iterator[RationalFunction]:
 
 def _error(solution: Solution) -> Fraction:
     """How far out the estimate may be. One without a proof is taken to be good to the usual width."""
-    if (estimate := solution.estimate) is None or (isinstance(solution.value, Fraction) and solution.status == "exact"):
+    if (estimate := solution.estimate) is None or (
+        isinstance(solution.value, Fraction) and solution.status == Status.EXACT
+    ):
         return Fraction(0)
     if solution.status == Status.EXACT:
         return abs(estimate) * Fraction(10, 10**ESTIMATED_DIGITS)
@@ -126,7 +133,10 @@ class PointwiseFunction(Displayed):
         if wants_floats(at):
             return in_floats(self._near, at)
         solved = self._solved(read_point(at))
-        return rounded(self._sample(read_point(at)).value) if solved.error and solved.value is None else solved.value
+        if isinstance(solved.value, Fraction) and not solved.error:
+            return for_numpy(solved.value) if is_float(at) else solved.value
+        is_exact = isinstance(solved.value, Algebraic) and solved.is_proved and not is_float(at)
+        return solved.value if is_exact else rounded(self._sample(read_point(at)).value)
 
     def _near(self, point: Fraction | float) -> Fraction:
         if isinstance(point, float):
@@ -189,10 +199,7 @@ class PointwiseFunction(Displayed):
         """A search of the values after some arithmetic, and a function that words what it may have missed."""
         name, ends = self.variable, read_between(between)
         if self.domain is None and between is None:
-            raise InputError(
-                f"The rules do not show which values of {name} make sense, so say where to search: "
-                "between=(0, 1), or --between 0 1 on the command line."
-            )
+            raise unknown_domain(name)
         tried: set[Fraction] = set()
         failures: dict[Fraction, ParlourError] = {}
 
@@ -218,6 +225,13 @@ class PointwiseFunction(Displayed):
         return search, caveat
 
 
+def unknown_domain(name: str) -> InputError:
+    return InputError(
+        f"The rules do not show which values of {name} make sense, so say where to look: between=(0, 1), or "
+        "--between 0 1 on the command line."
+    )
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class PointwiseSolution(Solution):
     """A game with a symbol but no formula. Each payoff in `value` is a `PointwiseFunction`."""
@@ -239,6 +253,10 @@ class PointwiseSolution(Solution):
     @property
     def assumes(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(super().assumes) | self._games.assumes)
+
+    @property
+    def not_compiled(self) -> str | None:
+        return self._games.not_compiled
 
 
 def solve_pointwise(

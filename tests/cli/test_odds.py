@@ -15,6 +15,10 @@ def heads(*, p=0.5):
 @game
 def shared(*, p=0.5):
     return chance({(1, 0): p, (0, 2 * p * p): 1 - p})
+
+@game
+def branching(*, p=0.5):
+    return p * p if p < 0.75 else 1 - p
 """
 
 
@@ -39,6 +43,14 @@ def test_extremes(parlour):
     assert (optimum["at"], optimum["attained"]) == ([{"value": "3/10", "decimal": "0.3"}], True)
     assert "never attained" in parlour.text(*ask, "--minimize")
     assert parlour.json(*ask, "--maximize", "--between", "1/2", "inf")["optimum"]["value"] == "15/128"
+
+
+def test_a_game_with_no_formula_is_searched(parlour):
+    ask = "solve", "odds.py:branching", "--symbol", "p", "--equals", "1/2"
+    assert "--between" in parlour.error(*ask)
+    answer = parlour.json(*ask, "--between", 0, 1)
+    assert (answer["status"], answer["value"], answer["domain"]) == ("conjectured", None, None)
+    assert [(root["value"], root["decimal"][:14]) for root in answer["roots"]] == [(None, "0.707106781186")]
 
 
 def test_whose_payoff(parlour):

@@ -1,6 +1,7 @@
 """Roots and extremes of a value, and a game that has no formula in its symbol."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -17,6 +18,8 @@ from parlour.solver.symbolic import PointwiseSolution
 
 MOST_WRITTEN = 12
 """The polynomial of an algebraic number is written out only at points of this degree or lower."""
+MOST_IN_JSON = 128
+"""Past this degree, the polynomial of an extreme would take minutes to find, and megabytes to write."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ def _answered(result: Answered, full: bool = False, variance: bool = False) -> R
 
 def _answer(answer: Roots | Extreme, subject: str, full: bool, more: list[tuple[str, str]]) -> Report:
     name, points = answer.variable, tuple(answer) if isinstance(answer, Roots) else answer.at
-    is_short = all(len(point.polynomial) <= MOST_WRITTEN + 1 for point in points if isinstance(point, Algebraic))
+    is_short = _degree(points) <= MOST_WRITTEN
     places = [f"{name} {'~' if _is_rough(point) else '='} {_text(point, full)}" for point in points]
     places += [f"throughout {range_text(name, *stretch)}" for stretch in answer.stretches]
     if isinstance(answer, Roots):
@@ -72,6 +75,10 @@ def _answer(answer: Roots | Extreme, subject: str, full: bool, more: list[tuple[
     return [Facts(title, pairs + more), *map(Note, notes)]
 
 
+def _degree(points: Iterable[Point]) -> int:
+    return max((len(point.polynomial) - 1 for point in points if isinstance(point, Algebraic)), default=1)
+
+
 def _lines(name: str, lines: list[str]) -> list[tuple[str, str]]:
     return [("" if place else name, line) for place, line in enumerate(lines)]
 
@@ -87,7 +94,7 @@ def _text(point: Point, full: bool = False, is_short: bool = True) -> str:
         return value_text(point, full)
     if point.is_quadratic():
         return shortened_text(f"{point} ~ {point.decimal()}", full)
-    if full or (is_short and len(point.polynomial) <= MOST_WRITTEN + 1):
+    if full or (is_short and _degree([point]) <= MOST_WRITTEN):
         return shortened_text(f"{point.decimal()}..., {point}", full)
     return f"{point.decimal()}..."
 
@@ -143,8 +150,10 @@ def _roots_json(roots: Roots) -> JsonObject:
 
 @as_json.register
 def _extreme_json(extreme: Extreme) -> JsonObject:
+    value = extreme.value
+    is_dear = isinstance(value, Algebraic) and _degree(extreme.at) > MOST_IN_JSON
     optimum = {
-        **_number_json(extreme.value),
+        **({"value": None, "decimal": _decimal(value)} if is_dear else _number_json(value)),
         "at": list(map(_number_json, extreme.at)),
         "stretches": _stretches_json(extreme.stretches),
         **fields_json(extreme, "kind", "attained"),

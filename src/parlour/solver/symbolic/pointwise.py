@@ -25,6 +25,9 @@ from parlour.rules.positions import Position
 from parlour.solver.solution import ESTIMATED_DIGITS, USUAL_WIDTH, NoAnswerError, Solution
 from parlour.solver.symbolic.family import Family
 
+_NO_VALUE = (UnsolvedError, LimitError, RulesError)
+"""A search passes over these. Rules may fail at a point because the domain is unknown, or known only in part."""
+
 
 class _Solved(NamedTuple):
     """All that is kept of the solution at a point."""
@@ -60,9 +63,10 @@ class _Games:
                 )
                 self.assumes |= dict.fromkeys(solution.assumes)
                 self.not_compiled = self.not_compiled or solution.not_compiled
-            except (UnsolvedError, LimitError, RulesError) as error:
+            except _NO_VALUE as error:
                 # Only its words are kept, since a traceback would keep the whole graph alive.
-                self._known[point] = type(error)(f"At {self.name} = {shortened(point)}: {error}")
+                kind = next(kind for kind in _NO_VALUE if isinstance(error, kind))
+                self._known[point] = kind(f"At {self.name} = {shortened(point)}: {error}")
         if isinstance(known := self._known[point], ParlourError):
             raise type(known)(str(known))
         return known
@@ -207,7 +211,7 @@ class PointwiseFunction(Displayed):
             tried.add(point)
             try:
                 found = self._sample(point)
-            except (UnsolvedError, LimitError, RulesError) as error:
+            except _NO_VALUE as error:
                 failures[point] = error
                 return None
             return found._replace(value=turn(found.value))

@@ -159,6 +159,9 @@ TRAPS = [
     "from numpy.random import default_rng\ndef main(): return default_rng().permutation(2) > 0",
     "import numpy\ndef main(a=numpy.arange(2)): return a > 0",
     "import numpy\nget = {1: numpy.arange(2)}.get\ndef main(): return get(1) > 0",
+    "import numpy\n@game\ndef on(a): return a > 0\nmain = on(numpy.arange(2))",
+    "import numpy\n@game\ndef on(*, a): return a[0] > 0\nmain = on(a=[numpy.arange(2)])",
+    "import numpy\nclass C:\n def __init__(self): self.a = numpy.arange(2)\nc = C()\ndef main(): return c.a > 0",
     "def main():\n import numpy\n return numpy.arange(2) > 0",
     "def flip(f):\n @wraps(f)\n def g(*a): return -5 * f(*a)\n return g\n@game\n@flip\ndef main(): return 1",
     "def flip(f): return wraps(f)(lambda: -5)\n@flip\ndef one(): return 1\ndef main(): return one()",
@@ -277,12 +280,9 @@ def arithmetic(seed):
     helper = function("def h(a, n=1):", ["a", "c"], ["{}", "1 + h({}, n - 1)", "t + 2 + h({}, n - 1)", "2 * t - {}"])
     calls = ["main({}, n - 1)", "t + main({}, n - 1)", "1 - main({}, n - 1, k={})", "{} + 0.5 * other({}, n - 1)"]
     calls += ["t - other({}, n - 1)", "{} - main(n=n - 1) / 4", "3 + h({})", "{} + h({})", "other(a, n - 1, k={})"]
-    names = ["a", "c", "k", "h(a)"][: dice.randint(3, 4)]
-    games = [function(f"@game\ndef {name}(a=1, n=2, *, k={dice.choice(numbers)}):", names, calls) for name in _GAMES]
+    both, names = ("other", "main"), ["a", "c", "k", "h(a)"][: dice.randint(3, 4)]
+    games = [function(f"@game\ndef {name}(a=1, n=2, *, k={dice.choice(numbers)}):", names, calls) for name in both]
     return HEAD + helper + "".join(games)
-
-
-_GAMES = "other", "main"
 
 
 def checked(source):

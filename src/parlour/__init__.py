@@ -8,7 +8,7 @@ from parlour.base.build import VERSION
 from parlour.base.errors import InputError, LimitError, ParlourError, RulesError, UnsolvedError
 from parlour.base.results import Displayed
 from parlour.exact.functions import symbol
-from parlour.rules import Payoff, Position, chance, choose, deal, game, roll, together
+from parlour.rules import Payoff, Position, chance, choose, deal, game, given, roll, together
 from parlour.solver import Cursor, Solution, certify, check, solve
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ __all__ = [
     "describe",
     "draw",
     "game",
+    "given",
     "guess",
     "hats",
     "penney",

@@ -42,7 +42,7 @@ def test_json(parlour):
 
 
 def test_an_infinite_distribution_does_not_lose_the_value(parlour):
-    assert "infinitely many" in parlour.text("solve", "pig_solo", "goal=2", "--distribution")
+    assert "(all others)" in parlour.text("solve", "pig_solo", "goal=2", "--distribution")
     assert parlour.json("solve", "pig_solo", "goal=2", "--distribution")["value"] == "6/5"
 
 

@@ -499,7 +499,7 @@ def test_a_rule_that_reads_the_history_gets_parameters_as_they_were_passed():
     assert seen == {1}
 
 
-def test_a_loop_with_no_last_position_is_refused_early(monkeypatch):
+def test_a_loop_with_no_last_position_is_cut_off_early(monkeypatch):
     def rules():
         throws = 1
         while d(2) == 1:
@@ -508,7 +508,9 @@ def test_a_loop_with_no_last_position_is_refused_early(monkeypatch):
 
     monkeypatch.setattr(growth, "MOST_ROUNDS", 1000)
     with pytest.raises(LimitError, match=r"after 1,000 rounds.*`throws` keeps growing.*parlour simulate"):
-        solve(rules)
+        solve(rules, max_states=10**6)
+    solution = solve(rules)
+    assert (solution.closed_form, "after 1,000 rounds" in solution.truncation) == (6, True)
 
 
 @pytest.mark.parametrize("players", [[0, 1], (0, 1), range(2)])

@@ -7,8 +7,23 @@ from functools import cache
 
 import pytest
 
-from parlour import InputError, ParlourError, Solution, certify, chance, choose, game, solve, symbol, together, verify
+from parlour import (
+    InputError,
+    ParlourError,
+    Solution,
+    certify,
+    chance,
+    choose,
+    game,
+    given,
+    solve,
+    symbol,
+    together,
+    verify,
+)
 from parlour.catalog import baseball, duel, kuhn, number_line, pig, red_black, tennis
+from parlour.rules.starts import settled
+from parlour.solver.truncation.solving import Settling, Truncation
 
 
 @game
@@ -28,7 +43,26 @@ def standoff():
     return {(0, 0): 2, (0, 1): 0, (1, 0): 0}.get(together([0, 1], [0, 1]), 1 + standoff() / 2)
 
 
+@game
+def even_die():
+    given((die := chance(range(1, 7))) % 2 == 0)
+    return die
+
+
+@game
+def splitting(n=3):
+    return choose([n, splitting(n - 1) + splitting(n - 1)]) if n else 1
+
+
+@game
+def doubling(pot=1):
+    return chance([True, False, doubling(2 * pot)])
+
+
 KINDS = {
+    "conditioned": lambda: solve(even_die),
+    "with parts": lambda: solve(splitting),
+    "truncated": lambda: Truncation(Fraction(1, 10**9), "", Settling.ANY_BOUND, most=0).solve(settled(doubling)),
     "turn-based": lambda: solve(pig(goal=4)),
     "several payoffs": lambda: solve(duel()),
     "bounded": lambda: solve(pig(goal=10), bounded=1e-6),

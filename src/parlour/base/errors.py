@@ -24,6 +24,9 @@ class RulesError(ParlourError):
 class LimitError(ParlourError):
     """The work is past a stated limit."""
 
+    problem: str | None = None
+    """Where a game has grown too large, the sentence that says how."""
+
 
 class UnsolvedError(ParlourError):
     """There is no sound answer to give: it is infinite, undefined, or was not found."""

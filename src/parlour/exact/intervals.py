@@ -4,10 +4,14 @@ from dataclasses import dataclass
 from math import inf
 from typing import Any, TypeAlias
 
+from gmpy2 import mpq
+
 from parlour.exact.numbers import Rational
 
 End: TypeAlias = Rational | int | float
 """The only floats are `inf` and `-inf`."""
+SMALLEST = 10_000
+"""Rounding keeps no significant bits of a number under 2 to minus this power."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +60,10 @@ class RealInterval:
         width: End = _sum(self.high, -self.low)
         return width
 
+    def rounded(self, bits: int) -> "RealInterval":
+        """The ends moved outwards to so many significant bits. One that is tiny keeps none."""
+        return RealInterval(_rounded_down(self.low, bits), -_rounded_down(-self.high, bits))
+
     __radd__ = __add__
     __rmul__ = __mul__
 
@@ -67,6 +75,14 @@ CHANCES = RealInterval(0, 1)
 
 def around(number: RealInterval | End) -> RealInterval:
     return number if isinstance(number, RealInterval) else RealInterval(number, number)
+
+
+def _rounded_down(end: End, bits: int) -> End:
+    if isinstance(end, float):
+        return end
+    size = end.numerator.bit_length() - end.denominator.bit_length()
+    unit = mpq(2) ** (max(size, -SMALLEST) - bits)
+    return mpq(end) // unit * unit
 
 
 def _sum(one: Any, other: Any) -> Any:

@@ -11,9 +11,13 @@ from fractions import Fraction
 from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
+from gmpy2 import mpq
+
 from parlour.exact.algebraic import Algebraic, Point
 from parlour.exact.domains import Domain, Interval, holds, overlaps
 from parlour.exact.floats import rounded
+from parlour.exact.numbers import fraction
+from parlour.exact.recognition import simplest_between
 
 CELLS = 24
 """The grid cuts a finite interval into so many."""
@@ -435,15 +439,4 @@ def _inside(one: Fraction, other: Fraction) -> Fraction:
 
 
 def _simplest_near(point: Fraction, slack: Fraction) -> Fraction:
-    return _simplest(point - slack, point + slack)
-
-
-def _simplest(low: Fraction, high: Fraction) -> Fraction:
-    """The fraction with the least denominator from one number to another."""
-    if low <= 0 <= high:
-        return NONE
-    if high < 0:
-        return -_simplest(-high, -low)
-    if (whole := math.ceil(low)) <= high:
-        return Fraction(whole)
-    return whole - 1 + 1 / _simplest(1 / (high - whole + 1), 1 / (low - whole + 1))
+    return fraction(simplest_between(mpq(point - slack), mpq(point + slack)))

@@ -82,7 +82,7 @@ class RealPositions:
         return range(start, len(self.owner))
 
     def _edge(self, leaf: Leaf) -> tuple[int, int]:
-        reward, scale, position = leaf
+        reward, scale, position, _ = leaf
         if (step := self._steps.setdefault((reward, scale), len(self.rewards))) == len(self.rewards):
             self.rewards.append(reward)
             self.scales.append(scale)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 import gmpy2
 from gmpy2 import mpq
 
-from parlour.base.errors import InputError, LimitError, ParlourError, UnsolvedError, whole
+from parlour.base.errors import InputError, LimitError, ParlourError, RulesError, UnsolvedError, whole
 from parlour.base.progress import Monitor, Progress, silent
 from parlour.base.results import Displayed, Status
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction, rational
@@ -20,9 +20,11 @@ from parlour.policies.players import Players
 from parlour.policies.policy import Play, Policy, Rule, merging_for
 from parlour.policies.sampling import Source, shared_generators
 from parlour.rules.brief import brief
+from parlour.rules.conditions import WITH_CHOICE
 from parlour.rules.labels import Label
 from parlour.rules.limits import MAX_STATES, limits_of
 from parlour.rules.mistakes import blame
+from parlour.rules.parts import ONE_PAYOFF, Parts
 from parlour.rules.playing import Interruption, Playthrough, endless_call
 from parlour.rules.positions import Position
 from parlour.rules.recorder import in_order
@@ -38,6 +40,8 @@ DRAWS_PER_CALL = 30
 FAINT = mpq(1, 10**6)
 """Below this, a discount is played as a chance of stopping. That keeps the mean, and ends discounted loops."""
 _CALLS_PER_LOOK = 64
+MOST_REJECTED = 100_000
+"""For each game that `given` accepts."""
 LEVEL = Fraction(95, 100)
 _TAIL = float(1 - LEVEL) / 2
 
@@ -166,6 +170,7 @@ class _Run:
     def __init__(self, start: Position, plan: _Plan, direct: bool) -> None:
         self.games, self.max_calls, self.monitor = plan.games, plan.max_calls, Monitor(plan.progress)
         self.seed, self.done, self.endless = plan.seed, 0, 0
+        self.rejected, self.calls_left = 0, 0
         self.random = False
         """Whether anything was left to chance."""
         self.most_draws, self.labels = DRAWS_PER_CALL * plan.max_calls, start.settings.program.merging.labels
@@ -174,7 +179,7 @@ class _Run:
         self.source = Source(f"draws {plan.seed}")
         self.source.stop = lambda: Interruption(blame(endless_call(self.most_draws), self.play.position))
         self.players = Players(plan.policies, plan.everyone, self._perfect_move, plan.seed)
-        self.play = Playthrough(start, self.players, self.most_draws, self.source if direct else None)
+        self.play = Playthrough(start, self.players, self.most_draws, self.source if direct else None, strict=False)
 
     @property
     def draws(self) -> int:
@@ -185,7 +190,9 @@ class _Run:
         with self.play.start.settings.program.running(), shared_generators(self.seed) as drew_unseen:
             while self.done < self.games:
                 self.source.limit = self.source.draws + self.most_draws
-                payoff = self._game(drew_unseen)
+                if (payoff := self._whole_game(drew_unseen)) is None:
+                    self._reject()
+                    continue
                 require_no_choice(self.labels and bool(self.players.movers))
                 differs = bool(payoffs) and payoff not in payoffs
                 self.random = self.random or self.draws > 0 or differs or drew_unseen()
@@ -210,15 +217,50 @@ class _Run:
                 error.args = (f"{error}\nPerfect play needs the exact solution. Give each player a rule instead.",)
             raise
 
+    def _reject(self) -> None:
+        """Play again, unless that seems hopeless."""
+        self.rejected += 1
+        if self.players.movers:
+            raise UnsolvedError(WITH_CHOICE)
+        if self.rejected > MOST_REJECTED * (self.done + 1):
+            kept = f"{self.done:,} of {self.rejected + self.done:,} games"
+            raise LimitError(f"The condition of `given` held in {kept}, too few to simulate. Try `solve`.")
+        self.monitor("Playing", self.done, self.games)
+
+    def _whole_game(self, drew_unseen: Callable[[], bool]) -> Utility | None:
+        """None if it is rejected. Each part is played in turn, and they share the limit on calls."""
+        play, start, self.calls_left = self.play, None, self.max_calls
+        unfinished: list[tuple[Parts, Utility, Rational, list[Utility]]] = []
+        self.earlier.clear()
+        while True:
+            play.restart(start)
+            payoff = self._game(drew_unseen)
+            if play.rejected:
+                return None
+            if play.parts is not None:
+                unfinished.append((play.parts, payoff, play.scale, []))
+            while unfinished:
+                parts, before, scale, payoffs = unfinished[-1]
+                if play.parts is None:
+                    payoffs.append(payoff)
+                if len(payoffs) < len(parts.calls):
+                    start = parts.calls[len(payoffs)]
+                    break
+                if isinstance(payoff, Payoffs):
+                    raise RulesError(ONE_PAYOFF)
+                payoff = before + parts.polynomial(payoffs) * scale
+                unfinished.pop()
+            else:
+                return payoff
+
     def _game(self, drew_unseen: Callable[[], bool]) -> Utility:
         play, mark, marked, next_mark = self.play, None, 0, _CALLS_PER_LOOK
-        play.restart()
-        self.earlier.clear()
         remember = self.earlier.append
-        for calls in range(1, self.max_calls + 1):
+        for calls in range(1, self.calls_left + 1):
             play.step()
             remember(play.so_far)
             if play.over or (type(play.scale) is not int and abs(play.scale) < FAINT and self._fades()):
+                self.calls_left -= calls
                 return play.payoff
             if calls >= _CALLS_PER_LOOK:
                 # Brent's method: coming back to a mark with nothing drawn proves a loop.

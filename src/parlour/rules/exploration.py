@@ -1,7 +1,8 @@
 """From a position to the graph of its game."""
 
 import gc
-from collections.abc import Iterator
+from array import array
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from parlour.base.errors import LimitError, ParlourError
@@ -14,76 +15,123 @@ from parlour.rules.limits import MAX_STATES, limits_of, path_limit
 from parlour.rules.mistakes import blame, last_users_line
 from parlour.rules.positions import Position
 from parlour.rules.randomness import RandomnessGuard
-from parlour.rules.recorder import Recorder
+from parlour.rules.recorder import LINK, PARTS, Recorder
 from parlour.rules.trees import bad_result, recording, run_paths
 
 
 def explore(
-    start: Position, max_states: int = MAX_STATES, progress: Progress = silent, keyed: bool = True, players: int = 0
+    start: Position,
+    max_states: int = MAX_STATES,
+    progress: Progress = silent,
+    keyed: bool = True,
+    players: int = 0,
+    strict: bool = True,
 ) -> Graph:
     """The graph of every position that play can reach from `start`, whose settings are filled in.
 
-    `players` is the length of a payoff, in case this is a part of a game in which nothing is ever paid.
+    `players` is the length of a payoff, in case this is a part of a game in which nothing is ever paid. Parts, and a
+    `given` that fails, are refused if `strict`, as only the solver can read a graph that has them.
     """
-    limits, paths = limits_of(max_states), path_limit(max_states)
-    recorder = Recorder(paths)
-    explorer = Explorer(start, recorder, keyed, _engine(start, paths))
-    growth, randomness = GrowthGuard(explorer, limits, start), RandomnessGuard(paths)
+    exploration = Exploration(start, max_states, keyed, strict)
+    growth = GrowthGuard(exploration.explorer, limits_of(max_states), start)
+    while not exploration.beat():
+        growth.check()
+        progress("Exploring", len(exploration.explorer.roots), None)
+    return exploration.graph(players)
 
-    def position(number: int) -> Position:
-        home = explorer.homes[number]
-        return Position(home.game, explorer.states[number], home.settings)
 
-    finished = False
-    while not finished:
+class Exploration:
+    """It goes on a beat at a time, so that its caller can report, and stop it."""
+
+    def __init__(self, start: Position, max_states: int, keyed: bool, strict: bool) -> None:
+        self._program, self._limit, self._paths = start.settings.program, limits_of(max_states), path_limit(max_states)
+        self.recorder = Recorder(self._paths, strict=strict)
+        # A key promises equal values, and not that a condition is equally likely to hold.
+        keyed = keyed and not self._program.conditions
+        self.explorer = Explorer(start, self.recorder, keyed, _engine(start, self._paths), strict)
+        self._randomness = RandomnessGuard(self._paths)
+        self.order: Sequence[int] = range(self._limit.positions + 1)
+        """The explorer's numbers for the positions, in the order in which it takes them."""
+
+    def position(self, number: int) -> Position:
+        home = self.explorer.homes[number]
+        return Position(home.game, self.explorer.states[number], home.settings)
+
+    def beat(self) -> bool:
+        """Whether that finished it."""
+        explorer = self.explorer
         begun = len(explorer.roots)
         try:
-            with recording(recorder, start.settings.program), _uncollected():
-                finished = explorer.run(limits.positions)
+            with recording(self.recorder, self._program), _uncollected():
+                finished = explorer.run(self._limit.positions)
         except MemoryError:
             raise LimitError(f"Memory ran out after {len(explorer.states):,} positions.") from None
         except (Exception, SystemExit) as error:
-            failed = position(len(explorer.roots))
-            randomness.check([failed])
-            raise _located(error, failed, explorer.leaf, recorder, paths) from error
-        randomness.check(map(position, range(begun, len(explorer.roots))))
-        if not finished:
-            growth.check()
-            if explorer.engine is not None and (reason := explorer.engine.why_not_worthwhile()):
-                explorer.engine, explorer.not_compiled = None, reason
-            progress("Exploring", len(explorer.roots), None)
+            failed = self.position(explorer.current)
+            self._randomness.check([failed])
+            raise _located(error, failed, explorer.leaf, self.recorder, self._paths) from error
+        self._randomness.check(map(self.position, self.order[begun : len(explorer.roots)]))
+        if not finished and explorer.engine is not None and (reason := explorer.engine.why_not_worthwhile()):
+            explorer.engine, explorer.not_compiled = None, reason
+        return finished
 
-    steps = explorer.steps
-    steps.settle((game.endless for game, _ in explorer.tables), players)
-    owners, target = recorder.owner.items(), recorder.target.items()
-    step, aim = explorer.link(owners, target)
-    graph = Graph(
-        owner=owners,
-        aim=aim,
-        odds=recorder.odds,
-        first=recorder.first.items(),
-        target=target,
-        step=step,
-        rewards=list(map(steps.padded, steps.rewards)) if steps.players else steps.rewards,
-        scales=steps.scales,
-        players=steps.players,
-        roots=explorer.roots,
-        states=explorer.states,
-        homes=explorer.homes,
-        tables=explorer.tables,
-        hidden=recorder.hidden,
-        simultaneous=recorder.simultaneous,
-        moves=explorer.moves,
-        not_compiled=why_no_engine()
-        or (explorer.not_compiled if 2 * explorer.compiled <= len(explorer.roots) else None),
-    )
-    if recorder.highest >= (steps.players or 2):
-        # Only now is the number of players known. Run the offending call again, to be stopped at its line.
-        recorder = Recorder(paths)
-        recorder.players = steps.players or 2
-        node = next(node for node, owner in enumerate(graph.owner) if owner >= recorder.players)
-        run_paths(graph.position(graph.holder(node)), recorder)
-    return graph
+    def graph(self, players: int = 0) -> Graph:
+        """The graph so far. With a queue, the exploration may go on afterwards."""
+        explorer, recorder, steps = self.explorer, self.recorder, self.explorer.steps
+        steps.settle((game.endless for game, _ in explorer.tables), players)
+        owners, first, target = recorder.owner.items(), recorder.first.items(), recorder.target.items()
+        roots, states, homes, odds = explorer.roots, explorer.states, explorer.homes, recorder.odds
+        entries, places, frontier, linked = roots, None, len(states) - len(roots), len(target)
+        if explorer.queue is not None:
+            order = [*self.order, *sorted(set(range(len(states))).difference(self.order))]
+            states, homes = [states[number] for number in order], [homes[number] for number in order]
+            roots = roots + array("i", range(len(owners), len(owners) + frontier))
+            places = array("i", sorted(range(len(order)), key=order.__getitem__))
+            entries = array("i", map(roots.__getitem__, places))
+            owners += array("i", [LINK]) * frontier
+        step, aim = explorer.link(owners, target, entries, roots, homes)
+        first.extend(range(linked + 1, linked + frontier + 1))
+        target += array("i", [-1]) * frontier
+        parts = {}
+        for polynomial, calls, holder in explorer.parts:
+            parts[len(owners)] = polynomial, holder if places is None else places[holder]
+            owners.append(PARTS)
+            aim.append(0)
+            target.extend(map(entries.__getitem__, calls))
+            first.append(len(target))
+        step += array("i", [0]) * (len(target) - linked)
+        graph = Graph(
+            owner=owners,
+            aim=aim,
+            odds=odds + [None] * (len(owners) - len(odds)) if parts or places else odds,
+            first=first,
+            target=target,
+            step=step,
+            rewards=list(map(steps.padded, steps.rewards)) if steps.players else steps.rewards,
+            scales=steps.scales,
+            players=steps.players,
+            roots=roots,
+            states=states,
+            homes=homes,
+            tables=explorer.tables,
+            hidden=recorder.hidden,
+            simultaneous=recorder.simultaneous,
+            moves=explorer.moves,
+            not_compiled=why_no_engine()
+            or (explorer.not_compiled if 2 * explorer.compiled <= len(explorer.roots) else None),
+            parts=parts,
+            rejection=steps.rejection,
+            discounts=steps.discounts,
+            frontier=frontier,
+            places=places,
+        )
+        if recorder.highest >= (steps.players or 2):
+            # Only now is the number of players known. Run the offending call again, to be stopped at its line.
+            recorder = Recorder(self._paths, strict=False)
+            recorder.players = steps.players or 2
+            node = next(node for node, owner in enumerate(graph.owner) if owner >= recorder.players)
+            run_paths(graph.position(graph.holder(node)), recorder)
+        return graph
 
 
 def _engine(start: Position, paths: int) -> object:

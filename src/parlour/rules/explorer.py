@@ -1,6 +1,6 @@
 # mypy: disable-error-code="untyped-decorator, valid-type, no-any-return, type-arg"
 # cython: wraparound=False, initializedcheck=False
-"""Kernel: number the positions of a game, breadth first, and record each."""
+"""Kernel: number the positions of a game as they are met, and record each."""
 
 from array import array
 from collections.abc import Callable
@@ -9,10 +9,12 @@ from typing import Any
 
 import cython
 
-from parlour.base.errors import ParlourError
+from parlour.base.errors import ParlourError, RulesError
 from parlour.base.progress import BEAT
 from parlour.rules.engine.fallback import NotCompiledError
 from parlour.rules.frozen import freeze, identity, is_untagged, loose_identity, thaw
+from parlour.rules.labels import NO_REWARDS
+from parlour.rules.parts import ONLY_SOLVED, has_parts, read_parts
 from parlour.rules.positions import Position
 from parlour.rules.settings import settings_identity
 from parlour.rules.steps import Steps
@@ -77,7 +79,10 @@ def _is_nested(state: tuple) -> bool:
 @cython.final
 @cython.cclass
 class Explorer:
-    """Position p is `states[p]` of `homes[p]`, and its tree ends with node `roots[p]`."""
+    """Position p is `states[p]` of `homes[p]`. The tree of the nth to be explored ends with node `roots[n]`.
+
+    They are explored in the order of their numbers, which is breadth first, unless there is a `queue`.
+    """
 
     states = cython.declare(list, visibility="readonly")
     homes = cython.declare(list, visibility="readonly")
@@ -86,10 +91,14 @@ class Explorer:
     moves = cython.declare(list, visibility="readonly")
     steps = cython.declare(object, visibility="readonly")
     leaf = cython.declare(cython.Py_ssize_t, visibility="readonly")  # the result being read, or -1
+    current = cython.declare(cython.Py_ssize_t, visibility="readonly")  # the position being explored, or the last
+    queue = cython.declare(object, visibility="public")  # its `pop` gives the next to explore, or -1 to stop
+    parts = cython.declare(list, visibility="readonly")  # each polynomial, its calls, and the position that has it
+    strict: cython.bint  # whether parts are refused
     count: Any  # of `states`
     recorder: Any
     keyed: cython.bint
-    leaves: cython.int[::1]  # for each, the next position or -1, and the step
+    leaves: cython.int[::1]  # for each, the next position, or -1, or -2 - k for parts k; and the step
     filled: cython.Py_ssize_t
     endings: dict
     truths: dict  # apart, as True and 1 are different labels
@@ -106,7 +115,8 @@ class Explorer:
     step_of: dict
     table_of: dict
 
-    def __init__(self, start: Any, recorder: Any, keyed: bool, engine: Any) -> None:
+    def __init__(self, start: Any, recorder: Any, keyed: bool, engine: Any, strict: bool) -> None:
+        self.current, self.queue, self.parts, self.strict = 0, None, [], strict
         self.engine, self.compiled, self.not_compiled, self.keys = engine, 0, None, engine and engine.new_keys()
         self.machine, self.step_of, self.table_of = engine and engine.machine, {}, {}
         self.key_of, self.position_of = array("i", [0]), array("i", [0])
@@ -122,8 +132,7 @@ class Explorer:
         """Explore for one beat, or until more than `limit` positions are known. Say whether that finished it."""
         with self.recorder.outside.guarded():
             finished = self.beat(limit)
-            last, self.leaf = self.roots.pop(), -1  # if the guard refuses, the last position is the one to name
-        self.roots.append(last)
+            self.leaf = -1
         return finished
 
     @cython.cfunc
@@ -136,10 +145,12 @@ class Explorer:
         if not table.numbers:
             table.numbers[table.identity(self.states[0])] = 0
         while done < len(self.states):
-            table = self.homes[done]
-            self.leaf = -1
-            if self.engine is None or table.credit < 0 or not self.run_compiled(done, table):
-                results: list = record(table.rules, self.states[done], table.whole)
+            number: cython.Py_ssize_t = done if self.queue is None else self.queue.pop()
+            if number < 0:
+                break
+            table, self.current, self.leaf = self.homes[number], number, -1
+            if self.engine is None or table.credit < 0 or not self.run_compiled(number, table):
+                results: list = record(table.rules, self.states[number], table.whole)
                 for result in results:
                     self.leaf += 1
                     self.follow(table, result)
@@ -215,8 +226,24 @@ class Explorer:
             return self.add_leaf(-1, self.step(result))
         if result.bare_state is not None:
             return self.add_leaf(self.number(table, result, None), 0)
+        if (type(result.game) is str or result.scale != 1) and has_parts(result):
+            return self.split(table, result)
         step = self.step(result)
         return self.add_leaf(self.number(table, result, result.settings) if result.scale else -1, step)
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def split(self, table: PositionIndex, result: Any) -> cython.int:
+        if self.strict or table.settings.program.merging.labels:
+            raise RulesError(ONLY_SOLVED if self.strict else NO_REWARDS)
+        polynomial, calls = read_parts(result)
+        self.parts.append((polynomial, [self.number(table, call, call.settings) for call in calls], self.current))
+        return self.add_leaf(-1 - len(self.parts), 0)
+
+    def reached(self, leaf: cython.Py_ssize_t) -> list:
+        """The positions in which play goes on from a leaf."""
+        position: cython.int = self.leaves[2 * leaf]
+        return [position] if position >= 0 else [] if position == -1 else self.parts[-2 - position][1]
 
     @cython.cfunc
     def step(self, result: Any) -> object:
@@ -273,14 +300,19 @@ class Explorer:
             self.tables[game, settings] = PositionIndex(game, settings, key, self.states)
         return self.tables[game, settings]
 
-    def link(self, owners: array, targets: array) -> tuple:
-        """Point each recorded leaf at the next position's root, or at -1. Return `step` and `aim`, as in `Graph`."""
+    def link(self, owners: array, targets: array, entries: array, roots: array, homes: list) -> tuple:
+        """Point each leaf at its next node, or at -1. Return `step` and `aim`, as in `Graph`.
+
+        `entries` has each position's root by its number, and `roots` and `homes` are in the order of the nodes.
+        The nodes of parts are to follow these.
+        """
         steps, aims = array("i", [0]) * len(targets), array("b", [0]) * len(owners)
         step: cython.int[:] = steps
         aim: cython.schar[:] = aims
         target: cython.int[:] = targets
         owner: cython.int[:] = owners
-        root: cython.int[:] = self.roots
+        root: cython.int[:] = roots
+        entry: cython.int[:] = entries
         zero_sum: cython.bint = not self.steps.players
         edge: cython.int
         leaf: cython.Py_ssize_t
@@ -291,10 +323,10 @@ class Explorer:
         for edge in range(len(steps)):
             if target[edge] < 0:
                 leaf = ~target[edge]
-                step[edge] = self.leaves[2 * leaf + 1]
-                target[edge] = -1 if self.leaves[2 * leaf] < 0 else root[self.leaves[2 * leaf]]
-        for position in range(len(self.states)):
-            table = self.homes[position]
+                position, step[edge] = self.leaves[2 * leaf], self.leaves[2 * leaf + 1]
+                target[edge] = entry[position] if position >= 0 else -1 if position == -1 else len(owner) - 2 - position
+        for position in range(len(root)):
+            table = homes[position]
             wish = -1 if table.game.minimize else 1
             while node <= root[position]:
                 if owner[node] >= 0:

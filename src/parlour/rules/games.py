@@ -5,17 +5,18 @@ from collections.abc import Callable, Sequence
 from contextvars import Context
 from fractions import Fraction
 from functools import update_wrapper
-from typing import TYPE_CHECKING, Generic, overload
+from typing import TYPE_CHECKING, Any, Generic, overload
 
 from parlour.base.binding import signature
 from parlour.base.errors import InputError, ParlourError, RulesError, suggest
 from parlour.base.results import Displayed
 from parlour.exact.functions import RationalFunction
+from parlour.exact.intervals import RealInterval
 from parlour.exact.values import Utility
 from parlour.rules.frozen import freeze
 from parlour.rules.mappings import FrozenDict
 from parlour.rules.mistakes import def_line, file_name
-from parlour.rules.payoffs import read_payoff
+from parlour.rules.payoffs import read_payoff, read_range
 from parlour.rules.positions import Caller, Position
 from parlour.rules.running import RUNNING
 from parlour.rules.settings import Settings
@@ -34,6 +35,7 @@ Odds = Fraction | float | RationalFunction
 Payoff = Odds | Sequence[Odds] | Position
 """What the rules of a game return: player 0's number, one for each player, or a call in which play goes on."""
 Rules = Callable[..., object]
+Between = tuple[Fraction | float, Fraction | float] | Rules
 REQUIRED = inspect.Parameter.empty
 
 
@@ -42,8 +44,11 @@ class Game(Caller, Displayed, Generic[P]):
 
     __name__: str
     __qualname__: str
+    between: Any = None
 
-    def __init__(self, rules: Rules, minimize: bool, endless: object, key: Rules | None) -> None:
+    def __init__(
+        self, rules: Rules, minimize: bool, endless: object, key: Rules | None, between: object = None
+    ) -> None:
         plain = inspect.unwrap(rules) if callable(rules) else rules
         if not inspect.isfunction(plain) or isinstance(rules, Game):
             raise RulesError("@game goes on a plain function, and takes its options by name: @game(minimize=True).")
@@ -65,6 +70,13 @@ class Game(Caller, Displayed, Generic[P]):
             self.endless: Utility | None = None if endless is None else read_payoff(endless)
         except ParlourError as error:
             raise self._mistake(f"cannot use that value of `endless`. {error}") from None
+        try:
+            if between is not None:  # or else every game would have a new fingerprint in the stores of sweeps
+                self.between = (
+                    between if callable(between) or isinstance(between, RealInterval) else read_range(between)
+                )
+        except ParlourError as error:
+            raise self._mistake(f"cannot use that value of `between`. {error}") from None
 
     if TYPE_CHECKING:
 
@@ -126,7 +138,7 @@ class Game(Caller, Displayed, Generic[P]):
 
     def __reduce__(self) -> str | tuple[object, ...]:
         if self.namespace.get(self.__qualname__) is self.rules:  # the name is still the plain function's
-            return Game, (self.rules, self.minimize, self.endless, self.key)
+            return Game, (self.rules, self.minimize, self.endless, self.key, self.between)
         return self.__qualname__
 
 
@@ -134,10 +146,16 @@ class Game(Caller, Displayed, Generic[P]):
 def game(rules: Callable[P, object], /) -> Game[P]: ...
 @overload
 def game(
-    *, minimize: bool = False, endless: Payoff | None = None, key: Rules | None = None
+    *, minimize: bool = False, endless: Payoff | None = None, key: Rules | None = None, between: Between | None = None
 ) -> Callable[[Callable[P, object]], Game[P]]: ...
 def game(
-    rules: Rules | None = None, /, *, minimize: bool = False, endless: Payoff | None = None, key: Rules | None = None
+    rules: Rules | None = None,
+    /,
+    *,
+    minimize: bool = False,
+    endless: Payoff | None = None,
+    key: Rules | None = None,
+    between: Between | None = None,
 ) -> Game | Callable[[Rules], Game]:
     """Make a function the rules of a game. Calling it then runs nothing, and gives a `Position`.
 
@@ -145,8 +163,9 @@ def game(
     which later calls inherit. It returns a payoff, or a call of a game in which play goes on.
 
     `minimize` makes the function's numbers costs. `endless` is the payoff of play that never ends. Positions with
-    equal `key(*state)` are solved once.
+    equal `key(*state)` are solved once. For a game with no last position, `between` promises that every position is
+    worth from low to high. It is that pair, or a function that asks for variables by name and gives it.
     """
     if rules is None:
-        return lambda rules: Game(rules, minimize, endless, key)
-    return Game(rules, minimize, endless, key)
+        return lambda rules: Game(rules, minimize, endless, key, between)
+    return Game(rules, minimize, endless, key, between)

@@ -2,9 +2,11 @@
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
+from parlour.exact.multilinear import Multilinear
 from parlour.exact.numbers import ONE, Rational
 from parlour.exact.values import Utility
 from parlour.rules.explorer import PositionIndex
@@ -23,7 +25,7 @@ class Graph:
     """
 
     owner: "array[int]"
-    """For each node, its player, `CHANCE`, `LINK` or `TOGETHER`."""
+    """For each node, its player, `CHANCE`, `LINK`, `TOGETHER` or `PARTS`."""
     aim: "array[int]"
     """For each node, 1 if its player wants their number high, -1 if low, and 0 if it has no player."""
     odds: list[tuple[int, ...] | None]
@@ -51,6 +53,18 @@ class Graph:
     """For each node, the moves of a `choose` if the compiled engine has named them, and otherwise None."""
     not_compiled: str | None = None
     """If replay ran most of the positions, the line that first made it do so, and why."""
+    parts: Mapping[int, tuple[Multilinear, int]] = field(default_factory=dict)
+    """For each `PARTS` node, a polynomial in the values of its edges, and its position. They come after all others."""
+    rejection: int | None = None
+    """The step of the edges on which a `given` fails, if there are any."""
+    acceptance: Any = None
+    """Once the graph has been conditioned, the chance that every `given` holds."""
+    discounts: bool = False
+    """Whether any call is scaled by less than 1 in size."""
+    frontier: int = 0
+    """How many positions, at the end, are yet to be explored. Each is one node, on which play ends and pays nothing."""
+    places: Sequence[int] | None = None
+    """Where `tables` numbers the positions in another order, the number that each of those has here."""
 
     def edges(self, node: int) -> range:
         return range(self.first[node], self.first[node + 1])
@@ -67,6 +81,10 @@ class Graph:
         """Whether a node is a `choose` or a `together`."""
         return self.owner[node] >= 0 or self.owner[node] == TOGETHER
 
+    def unexplored(self) -> range:
+        """The nodes of the frontier."""
+        return range(self.roots[-1] + 1 - self.frontier, self.roots[-1] + 1)
+
     def has_chance(self) -> bool:
         return any(owner == CHANCE and len(self.edges(node)) > 1 for node, owner in enumerate(self.owner))
 
@@ -75,7 +93,7 @@ class Graph:
 
     def holder(self, node: int) -> int:
         """The number of the position that a node is part of."""
-        return bisect_left(self.roots, node)
+        return self.parts[node][1] if node in self.parts else bisect_left(self.roots, node)
 
     def position(self, number: int) -> Position:
         home = self.homes[number]
@@ -89,7 +107,9 @@ class Graph:
         table = self.tables.get((position.game, position.settings))
         with blamed(position):
             number = None if table is None else table.find(position.state)
-        return number if isinstance(number, int) else None
+        if not isinstance(number, int) or number >= len(self.states):
+            return None
+        return number if self.places is None else self.places[number]
 
 
 def probabilities(odds: tuple[int, ...] | None, count: int) -> list[Rational]:

@@ -3,8 +3,9 @@
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dis import get_instructions
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, pairwise
 from time import monotonic
 
 from parlour.base.errors import LimitError
@@ -14,8 +15,9 @@ from parlour.rules.explorer import Explorer
 from parlour.rules.frontend.source import codes_in, names_in
 from parlour.rules.frozen import parts
 from parlour.rules.games import Game
-from parlour.rules.inner import in_loop
+from parlour.rules.inner import in_loop, origin
 from parlour.rules.limits import MAX_STATES, Limits
+from parlour.rules.mentions import reachable
 from parlour.rules.mistakes import mistake
 from parlour.rules.positions import Position
 from parlour.rules.recorder import SIMULATE
@@ -31,6 +33,10 @@ _UNNAMED = 3
 """A variable has no bound in sight once it is so many times as large as anything that the rules name."""
 _ALWAYS_FREE = 2**25
 _RAISE = SIMULATE + " If the game is finite, raise the limit with `{}` (`{}` on the command line)."
+_GOES_ON = "If it has no end, `solve` will cut it off, and sooner with `--bounded 1e-9`. "
+_FAR = 1000
+_POWERS = {"**", "**=", "<<", "<<=", "*=", "pow", "factorial", "comb", "perm", "prod", "exp", "lcm"}
+"""What can make a large number from small ones. A square or a cube is allowed for."""
 _SAMPLE = 2000
 _FORESEEN = 10
 
@@ -50,11 +56,14 @@ class SizeGuard:
             if (grown if used is None else used) > budget:
                 problem = f"After {count:,} positions the game is past the memory budget of {budget / 2**20:,.0f} MB."
                 raise refusal(problem, _RAISE.format("max_memory", "--max-memory"), sample())
+        if self._limits.watch is not None:
+            self._limits.watch(count, sample, "")
         if self._next_look is not None and monotonic() > self._next_look:
             self._next_look = monotonic() + PATIENCE
             if cause := growing(sample(), beyond=_UNNAMED * _largest_named(self._start)):
                 self._next_look = None
-                _warn(f"The game may be infinite: after {count:,} positions, {cause}. Ctrl-C stops it.")
+                goes_on = "" if self._limits.is_given else _GOES_ON
+                _warn(f"The game may be infinite: after {count:,} positions, {cause}. {goes_on}Ctrl-C stops it.")
 
 
 class GrowthGuard(SizeGuard):
@@ -73,17 +82,19 @@ class GrowthGuard(SizeGuard):
             problem = f"The game has more than {self._limits.positions:,} positions, the state limit."
             raise LimitError(self._limits.problem) if self._limits.problem else self._refusal(problem, raise_it)
         if self._is_unending():
-            raise self._refusal(f"A loop still reaches new positions after {MOST_ROUNDS:,} rounds.", raise_it)
+            problem = f"A loop still reaches new positions after {MOST_ROUNDS:,} rounds."
+            if self._limits.watch is None:
+                raise self._refusal(problem, raise_it)
+            self._limits.watch(len(states), self._sample, problem)
         if self._is_exploding():
             problem = (
                 f"The positions multiply so fast that they would pass {_FORESEEN * max(self._limit, MAX_STATES):,}."
             )
             raise self._refusal(problem, raise_it)
-        for measure, most, unit in [(_bytes, LARGEST_STATE, "bytes"), (_bits, LONGEST_NUMBER, "bits in one number")]:
-            most = int(most * self._allowance)
-            early, middle, last = (states[(len(states) - 1) * part // 4] for part in (1, 2, 4))
-            if most < measure(last) > measure(middle) > measure(early):
-                raise self._refusal(f"The state has grown past the limit of {most:,} {unit}.", raise_it)
+        try:
+            require_small_states([states[(len(states) - 1) * part // 4] for part in (1, 2, 4)], self._allowance)
+        except LimitError as error:
+            raise self._refusal(str(error), raise_it) from None
         self.check_size(len(states), self._sample)
 
     def _is_unending(self) -> bool:
@@ -113,6 +124,30 @@ class GrowthGuard(SizeGuard):
     def _sample(self) -> list[Position]:
         states, homes = self._explorer.states, self._explorer.homes
         return [Position(homes[n].game, states[n], homes[n].settings) for n in sampled(len(states))]
+
+
+def require_small_states(states: list[tuple[object, ...]], allowance: float = 1) -> None:
+    """Refuse a state that keeps growing, given an early one, a middle one and the last."""
+    early, middle, last = states
+    for measure, usual, unit in [(_bytes, LARGEST_STATE, "bytes"), (_bits, LONGEST_NUMBER, "bits in one number")]:
+        if (most := int(usual * allowance)) < measure(last) > measure(middle) > measure(early):
+            raise LimitError(f"The state has grown past the limit of {most:,} {unit}.")
+
+
+def looks_infinite(start: Position, sample: list[Position]) -> bool:
+    """Whether a variable keeps growing, and is large, or far past anything that the rules name."""
+    return bool(growing(sample, beyond=min(_UNNAMED * _largest_named(start), _FAR)))
+
+
+def has_no_end_in_sight(start: Position, sample: list[Position]) -> bool:
+    """Whether a variable has grown past any limit that the rules could plausibly work out from their own numbers."""
+    codes = [code for function in reachable(origin(start.game)) for code in codes_in(function.__code__)]
+    steps = [pair for code in codes for pair in pairwise(get_instructions(code))]
+    words = {
+        step.argval if "LOAD" in step.opname else step.argrepr for last, step in steps if last.argval not in (2, 3)
+    }
+    named = _largest_named(start)
+    return _POWERS.isdisjoint(words) and bool(growing(sample, beyond=max(_FAR * named, named**3)))
 
 
 def _warn(text: str) -> None:
@@ -148,7 +183,9 @@ def refusal(problem: str, advice: str, sample: list[Position]) -> LimitError:
         columns = _columns(sample)
         widest = max(columns, key=lambda name: len(set(columns[name])))
         cause = f"{widest} takes the most values. Keep only what decides the game, or merge equal positions with `key`."
-    return LimitError(str(mistake(" ".join(filter(None, [problem, cause, advice])), sample[-1])))
+    error = LimitError(str(mistake(" ".join(filter(None, [problem, cause, advice])), sample[-1])))
+    error.problem = problem
+    return error
 
 
 def growing(sample: list[Position], beyond: int = 0) -> str:

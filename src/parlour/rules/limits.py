@@ -1,7 +1,9 @@
 """How large a game may be: the memory that its positions may take, and how many there may be if a user says so."""
 
+from collections.abc import Callable
+from copy import copy
 from numbers import Integral
-from typing import Self
+from typing import Any, Self
 
 from parlour.base.errors import InputError, whole
 from parlour.rules.brief import brief
@@ -22,6 +24,8 @@ class Limits(int):
     """The budget in bytes, if a user gave one."""
     problem: str
     """What to say when there are more, if that is not the user's own limit."""
+    watch: Callable[[int, Any, str], None] | None = None
+    """Once a beat it gets the number of positions, a function that samples them, and any sign that they have no end."""
 
     def __new__(cls, max_states: int | None = None, memory: int | None = None, problem: str = "") -> Self:
         limits = super().__new__(cls, max_states or USUAL_STATES)
@@ -31,6 +35,16 @@ class Limits(int):
 
     def __reduce__(self) -> tuple[object, ...]:
         return Limits, (None if self.positions == _LARGEST else int(self), self.memory, self.problem)
+
+    @property
+    def is_given(self) -> bool:
+        """Whether there is a limit on the number of positions, and not only on their memory."""
+        return self.positions < _LARGEST or self > USUAL_STATES
+
+    def watched(self, watch: Callable[[int, Any, str], None]) -> "Limits":
+        limits = copy(self)
+        limits.watch = watch
+        return limits
 
     def budget(self, free: int) -> int:
         """In bytes, where so many were free at the start."""
@@ -48,7 +62,7 @@ def limits_of(max_states: object, max_memory: object = None) -> Limits:
     limits = max_states if isinstance(max_states, Limits) else Limits(int(max_states))
     if max_memory is None:
         return limits
-    return Limits(None if limits is MAX_STATES else int(limits), whole(max_memory, "The memory budget", 1))
+    return Limits(int(limits) if limits.is_given else None, whole(max_memory, "The memory budget", 1))
 
 
 def path_limit(max_states: int) -> int:

@@ -17,6 +17,8 @@ class Merging:
     """Whether a run is cut before every choice, and not only in a loop, so that the variables there are known."""
     labels: bool = False
     """Whether each outcome is a label, which stands for itself and is never added to."""
+    lazy: bool = False
+    """Whether a helper that may have no end is unfolded as far as play needs it, with no attempt at a large table."""
 
 
 WHOLE = Merging(cuts=False, tables=False, counters=False)

@@ -86,7 +86,11 @@ def blame(error: BaseException, position: Position, trail: Sequence[object] = ()
     where = getattr(error, "where", None) if isinstance(error, ParlourError) else None
     where = where or last_users_line(error, position.game.code.co_filename)
     located = mistake(problem_in(error), position, where, trail)
-    return LimitError(str(located)) if isinstance(error, LimitError) else located
+    if not isinstance(error, LimitError):
+        return located
+    limit = LimitError(str(located))
+    limit.problem = error.problem
+    return limit
 
 
 @contextmanager

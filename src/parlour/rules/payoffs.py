@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
+from math import inf
 from typing import Any
 
 from gmpy2 import lcm
 
 from parlour.base.errors import RulesError
 from parlour.exact.functions import FLOAT_TESTS, RationalFunction, symbol
+from parlour.exact.intervals import RealInterval
 from parlour.exact.numbers import Rational, is_number, rational
 from parlour.exact.values import Payoffs, Utility
 from parlour.rules.brief import brief
@@ -79,6 +81,16 @@ def read_payoff(payoff: object) -> Utility:
     if callable(payoff):
         raise RulesError("This is a function, not a payoff. Call it, as in `return f(...)`.")
     raise RulesError(f"{brief(payoff)} is not a payoff. {_PAYOFFS}")
+
+
+def read_range(ends: object) -> RealInterval:
+    """A pair of numbers, either of which may be infinite."""
+    if not (isinstance(ends, tuple | list) and len(ends) == 2 and all(map(is_number, ends))):
+        raise RulesError(f"{brief(ends)} is not a pair of numbers, such as `(0, 100)` or `(0, math.inf)`.")
+    low, high = (float(end) if end in (inf, -inf) else exact_number(end) for end in ends)
+    if low > high or low == inf or high == -inf:
+        raise RulesError(f"No number is between {brief(low)} and {brief(high)}. Give the lower end first.")
+    return RealInterval(low, high)
 
 
 def _refuse_continuous(*things: object) -> None:

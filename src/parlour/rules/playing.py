@@ -13,20 +13,23 @@ from parlour.exact.values import Payoffs, Utility
 from parlour.rules.continuations import Continuation
 from parlour.rules.frozen import copied, freeze
 from parlour.rules.inner import Inner, origin
-from parlour.rules.labels import NO_RESULT, Label, means_none
+from parlour.rules.labels import NO_RESULT, NO_REWARDS, Label, means_none
 from parlour.rules.limits import MAX_STATES, path_limit
 from parlour.rules.mistakes import blame
+from parlour.rules.parts import ONLY_SOLVED, Parts, has_parts, read_parts
 from parlour.rules.payoffs import whole_weights
 from parlour.rules.positions import Position
 from parlour.rules.recorder import (
     CHANCE,
     EVERYTHING,
+    REJECTED,
     RUNNING,
     TOGETHER,
     Recorder,
     nothing_to_pick,
 )
 from parlour.rules.steps import Steps, read_step
+from parlour.rules.trees import called
 
 
 class Deciders(Protocol):
@@ -67,10 +70,13 @@ class Playthrough:
     total = cython.declare(object, visibility="readonly")
     scale = cython.declare(object, visibility="public")
     over = cython.declare(cython.bint, visibility="readonly")
+    rejected = cython.declare(cython.bint, visibility="readonly")  # whether it is over because a `given` failed
+    parts = cython.declare(object, visibility="readonly")  # if it is over but for these, what it is worth unscaled
     so_far = cython.declare(list, visibility="readonly")  # the outcomes and moves since `position`
     _before: list  # those from `call` to `position`
     _most_forks: Any
     _labels: cython.bint
+    _strict: cython.bint
     _deciders: Deciders
     _recorder: Any
     _steps: Steps
@@ -78,11 +84,16 @@ class Playthrough:
     _rules: tuple
     _highest: cython.int
 
-    def __init__(self, start: Position, deciders: Deciders, most_forks: int, random: Random | None = None) -> None:
-        """`start` has its settings filled in. With `random`, the draws of Python's generators are not forks."""
-        self._most_forks, self._labels = most_forks, start.settings.program.merging.labels
+    def __init__(
+        self, start: Position, deciders: Deciders, most_forks: int, random: Random | None = None, strict: bool = True
+    ) -> None:
+        """`start` has its settings filled in. With `random`, the draws of Python's generators are not forks.
+
+        Parts, and a `given` that fails, are refused if `strict`.
+        """
+        self._most_forks, self._labels, self._strict = most_forks, start.settings.program.merging.labels, strict
         self.start, self._deciders = start, deciders
-        self._recorder = Recorder(path_limit(MAX_STATES))
+        self._recorder = Recorder(path_limit(MAX_STATES), strict=strict)
         self._recorder.decider, self._recorder.program = self._answer, start.settings.program
         self._recorder.random = random
         self._steps = Steps()
@@ -91,8 +102,9 @@ class Playthrough:
         self._highest = 0
         self.restart()
 
-    def restart(self) -> None:
-        self.position = self.call = self.start
+    def restart(self, position: Position | None = None) -> None:
+        self.position = self.call = self.start if position is None else position
+        self.rejected, self.parts = False, None
         self.total = 0
         self.scale = 1
         self.over = False
@@ -147,6 +159,15 @@ class Playthrough:
     @cython.cfunc
     def _collect(self, result: Any) -> None:
         onward = type(result) is Position
+        if result is REJECTED:
+            self.rejected = self.over = True
+            return
+        if onward and result.bare_state is None and has_parts(result):
+            if self._strict or self._labels:
+                raise RulesError(ONLY_SOLVED if self._strict else NO_REWARDS)
+            polynomial, calls = read_parts(result)
+            self.parts, self.over = Parts(polynomial, tuple([called(self.position, call) for call in calls])), True
+            return
         if self._labels and not onward:
             if result is None and not means_none(origin(self.position.game).code):
                 raise RulesError(NO_RESULT)

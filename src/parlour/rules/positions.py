@@ -25,16 +25,20 @@ COMPARED = (
     f"{_NO_VALUE}, so it cannot be compared or tested. For the best of several moves, let `choose` pick: "
     "`return f(choose([a, b]))`."
 )
-_COMBINED = (
-    "Play goes on in one position only, so two calls of a game cannot be added or multiplied. For an average, let "
-    "`chance` pick: `return f(chance([a, b]))`. For two games side by side, put both in one state."
+SQUARED = (
+    "The result of one call cannot be multiplied by itself, since its mean does not give the mean of its square. For "
+    "two independent plays, call the game twice: `f(a) * f(a)`."
 )
 _LOOKED_UP = f"{_NO_VALUE}, so it cannot be looked up in a set or a dict, nor kept in one but as an option."
 _SHOWN = f"{_NO_VALUE}, so it cannot be turned into text."
-COMPUTED = f"{_NO_VALUE}. You may only return it as `r + f(...)`, `r - f(...)` or `d * f(...)`."
+COMPUTED = f"{_NO_VALUE}. You may only return it, alone or with `+`, `-` and `*`, as in `r + f(...)`."
+SUM, PRODUCT = " + ", " * "
+"""In place of the game, for a sum or a product of positions. They are then its state."""
 
 _ON_BEHALF = {__name__, "collections", "fractions", "statistics", "heapq", "functools", "string"}
 """Modules that use a position only because their caller asked."""
+_sum = cython.declare(object, SUM)
+_product = cython.declare(object, PRODUCT)
 _watching = cython.declare(list, WATCHING)
 _freeze_call = cython.declare(object, freeze_call)
 _identity = cython.declare(object, identity)
@@ -49,6 +53,7 @@ class Position:
 
     `game` is the function, `state` its positional arguments, and `settings` its keyword-only ones. Rules may add a
     reward to a position, or negate or discount it. It then stands for `reward + scale *` the value of the call.
+    They may also add or multiply positions, each of which is then played independently.
     """
 
     game = cython.declare(object, visibility="readonly")
@@ -58,6 +63,7 @@ class Position:
     scale = cython.declare(object, visibility="readonly")
     bare_state = cython.declare(object, visibility="readonly")  # the state if that and the game are all, or None
     identity = cython.declare(object, visibility="readonly")  # that of the state
+    call = cython.declare(object, visibility="readonly")  # the plain call that arithmetic made this from, or None
 
     __not_a_state__ = f"{_NO_VALUE}, so it cannot be an argument. Pass the state that it needs."
     __array_ufunc__ = None  # so that `numpy_number + f(...)` comes here
@@ -66,12 +72,13 @@ class Position:
         self, game: object, state: tuple, settings: object = None, reward: object = 0, scale: object = 1
     ) -> None:
         self.game, self.state, self.settings, self.reward, self.scale = game, state, settings, reward, scale
-        self.bare_state, self.identity = None, _identity(state)
+        self.bare_state, self.identity, self.call = None, _identity(state), None
 
     @property
     def signature(self) -> tuple:
         """All that makes two positions equal."""
-        return self.game, self.identity, settings_identity(self.settings), self.reward, self.scale
+        key = tuple([term.signature for term in self.state]) if type(self.game) is str else self.identity
+        return self.game, key, settings_identity(self.settings), self.reward, self.scale
 
     @property
     def variables(self) -> dict[str, object]:
@@ -79,13 +86,13 @@ class Position:
         return dict(zip(self.game.parameters, thaw(self.state)))
 
     def __add__(self, reward: object) -> Self:
-        return _collect(self, _read(reward))
+        return _added(self, reward) if type(reward) is Position else _collect(self, _read(reward))
 
     def __radd__(self, reward: object) -> Self:
         return _collect(self, _read(reward))
 
     def __sub__(self, reward: object) -> Self:
-        return _collect(self, _read(reward) * -1)
+        return _added(self, -reward) if type(reward) is Position else _collect(self, _read(reward) * -1)
 
     def __rsub__(self, reward: object) -> Self:
         return _collect(_stretch(self, -1), _read(reward))
@@ -97,7 +104,7 @@ class Position:
         return self
 
     def __mul__(self, factor: object) -> Self:
-        return _stretch(self, _read_factor(factor))
+        return _multiplied(self, factor) if type(factor) is Position else _stretch(self, _read_factor(factor))
 
     def __rmul__(self, factor: object) -> Self:
         return _stretch(self, _read_factor(factor))
@@ -136,7 +143,10 @@ class Position:
 
     @property
     def text(self) -> str:
-        text = call_text(self.game, self.state, self.settings)
+        if type(self.game) is str:
+            text = f"({self.game.join([f'({term.text})' if term.reward else term.text for term in self.state])})"
+        else:
+            text = call_text(self.game, self.state, self.settings)
         if self.scale != 1:
             text = f"-{text}" if self.scale == -1 else f"{brief(self.scale)} * {text}"
         return f"{brief(self.reward)} + {text}".replace(" + -", " - ", 1) if self.reward else text
@@ -219,7 +229,7 @@ class Position:
         raise _computed()
 
     def __pow__(self, other: object, modulus: object = None) -> NoReturn:
-        raise _computed()
+        raise _computed() if _rules_frame() is None else refuse(RulesError(f"{COMPUTED} {SQUARED}"))
 
     def __rpow__(self, other: object, modulus: object = None) -> NoReturn:
         raise _computed()
@@ -317,6 +327,7 @@ def _new(game: object, state: tuple, settings: object, reward: object, scale: ob
     position.scale = scale
     position.bare_state = None
     position.identity = key
+    position.call = None
     return position
 
 
@@ -332,7 +343,7 @@ def _read(reward: object) -> object:
     if type(reward) is int:
         return reward
     if isinstance(reward, Position):
-        raise refuse(RulesError(_COMBINED))
+        raise refuse(RulesError(COMPUTED))
     try:
         return read_payoff(reward)
     except ParlourError as error:
@@ -360,13 +371,34 @@ def _collect(position: Position, reward: Any) -> Position:
                 RulesError(f"{brief(held)} and {brief(reward)} cannot be added. Give one number for each player.")
             )
         reward = held + reward
-    return _new(position.game, position.state, position.settings, reward, position.scale, position.identity)
+    return _affine(position, reward, position.scale)
 
 
 @cython.cfunc
 def _stretch(position: Position, factor: Any) -> Position:
-    reward, scale = position.reward * factor, position.scale * factor
-    return _new(position.game, position.state, position.settings, reward, scale, position.identity)
+    return _affine(position, position.reward * factor, position.scale * factor)
+
+
+@cython.cfunc
+def _affine(position: Position, reward: object, scale: object) -> Position:
+    made: Position = _new(position.game, position.state, position.settings, reward, scale, position.identity)
+    made.call = position if position.call is None else position.call
+    return made
+
+
+@cython.cfunc
+def _added(one: Position, other: Position) -> Position:
+    """A long sum stays flat, and so does a long product."""
+    if one.game is _sum and one.scale == 1:
+        return _new(_sum, (*one.state, other), None, one.reward, 1, None)
+    return _new(_sum, (one, other), None, 0, 1, None)
+
+
+@cython.cfunc
+def _multiplied(one: Position, other: Position) -> Position:
+    if one.game is _product and one.reward == 0:
+        return _new(_product, (*one.state, other), None, 0, one.scale, None)
+    return _new(_product, (one, other), None, 0, 1, None)
 
 
 @cython.cclass

@@ -45,5 +45,5 @@ class RandomnessGuard:
     def _moves(self, position: Position) -> bool:
         before = _states()
         with suppress(ParlourError):  # any other mistake is reported by the exploration itself
-            run_paths(position, Recorder(self._limit))
+            run_paths(position, Recorder(self._limit, strict=False))
         return before != _states()

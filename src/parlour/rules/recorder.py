@@ -42,6 +42,8 @@ U = TypeVar("U")
 CHANCE = -1  # the owner of a node where chance picks
 LINK = -2  # the owner of the one node of a call that picks nothing
 TOGETHER = -3  # the owner of a node where players 0 and 1 pick at once
+PARTS = -5  # the owner of a node that adds or multiplies calls
+REJECTED: object = type("Rejected", (), {"__repr__": lambda _: "rejected"})()  # the result of a run that `given` ends
 EVERYTHING: object = type("Everything", (), {"__repr__": lambda _: "everything"})()  # what a player sees by default
 MOST_FORKS = 2000
 STEPS_PER_PATH = 10
@@ -60,10 +62,14 @@ _UNMERGED = (
     "variables that can be copied: no generator, closure or changed global."
 )
 ENDLESS_CALL = f"One call reached `chance` or `choose` {MOST_FORKS:,} times in a row. {_UNMERGED}"
-_AFTER_THE_RUN = "Only the rules themselves may draw or choose. A `key` or a payoff may not."
+_AFTER_THE_RUN = "Only the rules themselves may draw, choose or use `given`. A `key` or a payoff may not."
 _FRESH_SIGHT = (
     "The player sees an object that equals only itself, and so is not equal to what they see when the rules run "
     "again. In `sees`, use numbers, strings, lists, sets, dicts or a dataclass."
+)
+_CONDITIONED = (
+    "`given` rejects this play. A game with a condition can be solved, checked and simulated, but cannot be "
+    "certified, played, stepped through, drawn as a graph, described or audited."
 )
 NOT_REPEATABLE = (
     "The rules are not repeatable: two runs from the same position went differently. They must depend only on "
@@ -102,6 +108,10 @@ def chance(outcomes: Iterable[T]) -> T:
     """One of the outcomes, at random: each item equally likely, or by the weights of a mapping."""
     recorder: Recorder = _recorder()
     return recorder.pick(-1, outcomes) if recorder.decider is None else recorder.decide(-1, outcomes, _everything)
+
+
+class Rejection(BaseException):
+    """Leaves the rules where `given` fails."""
 
 
 class Pairs:
@@ -175,8 +185,8 @@ class Ints:
         self.size += 1
         return 0
 
-    def items(self) -> array:
-        return (self.view.base if cython.compiled else self.view)[: self.size]
+    def items(self, start: int = 0) -> array:
+        return (self.view.base if cython.compiled else self.view)[start : self.size]
 
 
 @cython.freelist(16)
@@ -255,6 +265,7 @@ class Recorder:
     choices = cython.declare(cython.int, visibility="readonly")  # how many of them were choices that saw everything
     seeded = cython.declare(object, visibility="public")  # the shared generators that this run has seeded, or None
     random = cython.declare(object, visibility="public")  # in a simulation, the `Random` for draws that are no fork
+    strict: cython.bint  # whether a `given` that fails is refused
     path: list
     children: Ints  # of the forks on the path, in order
     leaves: cython.int
@@ -273,13 +284,13 @@ class Recorder:
     last_set: object  # a set is often drawn from again after each move
     last_sorted: Sequence
 
-    def __init__(self, most_paths: int, labelled: bool = False) -> None:
+    def __init__(self, most_paths: int, labelled: bool = False, strict: bool = True) -> None:
         self.owner, self.first, self.target, self.children, self.odds = Ints(), Ints(), Ints(), Ints(), []
         self.first.add(0)
         self.labels, self.sights = ([], []) if labelled else (None, None)
         self.most_paths, self.steps_per_path = most_paths, STEPS_PER_PATH
         self.players = self.highest = self.leaves = self.depth = self.hidden = self.simultaneous = self.active = 0
-        self.choices = 0
+        self.choices, self.strict = 0, strict
         self.path, self.decider, self.last_set = [], None, None
         self.hashed, self.decided, self.seen = [], [], {}
         self.snapshots, self.begun, self.runs = [], True, 0
@@ -323,7 +334,7 @@ class Recorder:
         self.active = True
         try:
             result = rules(*values)
-        except Exception:
+        except (Exception, Rejection):
             if self.refusal is None:
                 raise
         finally:
@@ -331,8 +342,10 @@ class Recorder:
             if watching:
                 WATCHING.pop()
             if self.snapshots and (mistake := self.outside.end_run()) is not None:
-                self.refuse(mistake)
+                self.refusal = mistake if type(self.refusal) is Rejection else self.refusal or mistake
         if self.refusal is not None:  # the rules may have caught it and gone on
+            if type(self.refusal) is Rejection:
+                return REJECTED
             raise self.refusal
         if self.hashed:
             offered = self.offered()
@@ -431,6 +444,13 @@ class Recorder:
         """Note an error that is about to be raised into the rules, so that catching it does not save the run."""
         self.refusal = self.refusal or error
         return error
+
+    def reject(self) -> None:
+        """A `given` has failed."""
+        if self.strict or not self.active:
+            raise self.refuse(RulesError(_CONDITIONED if self.active else _AFTER_THE_RUN))
+        self.refusal = self.refusal or Rejection()
+        raise self.refusal
 
     def trail(self) -> list:
         """The moves and outcomes of the current run so far."""

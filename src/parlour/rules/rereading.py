@@ -67,7 +67,9 @@ def require_no_choice(chooses: bool) -> None:
         raise LabelError
 
 
-def explored(start: Position, max_states: int, progress: Progress, same_program: bool = False) -> Graph:
+def explored(
+    start: Position, max_states: int, progress: Progress, same_program: bool = False, strict: bool = True
+) -> Graph:
     """The graph of a game, merged only as far as its kind allows. Its position 0 may belong to another program.
 
     With `same_program` that happens only in a game with `sees`, where players recall what merging forgets.
@@ -75,9 +77,10 @@ def explored(start: Position, max_states: int, progress: Progress, same_program:
     program = start.settings.program
     if program.merging.cuts and passes_sees(start.game) and (graph := unmerged(start, max_states, progress)).hidden:
         return graph
-    graph = explore(start, max_states, progress)
+    graph = explore(start, max_states, progress, strict=strict)
     if program.merging.labels:
-        _check_labels(graph)
+        check_labels(graph)
+    if program.merging.labels or graph.parts or graph.rejection is not None:
         return graph
     # Each call that a `key` merges has inner positions of its own, which would be solved only when asked about.
     keyed = program.merged and graph.has_key() and not same_program and _has_few_histories(graph)
@@ -88,7 +91,7 @@ def unmerged(start: Position, max_states: int, progress: Progress) -> Graph:
     return explore(settled(start, merging=WHOLE), max_states, progress)
 
 
-def _check_labels(graph: Graph) -> None:
+def check_labels(graph: Graph) -> None:
     require_no_choice(any(graph.aim) or graph.simultaneous)
     for step in (step for step, end in enumerate(graph.rewards) if isinstance(end, Label) and end.outcome is None):
         for number, home in enumerate(graph.homes):

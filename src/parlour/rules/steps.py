@@ -14,9 +14,10 @@ from parlour.exact.values import Payoffs, Utility, shares
 from parlour.rules.brief import brief
 from parlour.rules.labels import NO_REWARDS, ONLY_WITHOUT_CHOICES, Kinds, Label, LabelError, is_label, read_label
 from parlour.rules.mistakes import is_users
+from parlour.rules.parts import ONLY_SOLVED, has_parts
 from parlour.rules.payoffs import direction, read_function, read_payoff
 from parlour.rules.positions import Position
-from parlour.rules.recorder import RUNNING
+from parlour.rules.recorder import REJECTED, RUNNING
 
 _SIGNS = {1: ONE, -1: -ONE}
 
@@ -36,14 +37,13 @@ def read_step(result: object) -> tuple[Utility, Rational]:
     """The reward and scale of whatever a call returned. The scale is 0 where play ends."""
     if not isinstance(result, Position):
         return _read_ending(result), ZERO
+    if has_parts(result):
+        raise RulesError(ONLY_SOLVED)
     scale = result.scale
     if type(scale) is RationalFunction and type(scale := read_function(scale)) is RationalFunction:
         return read_payoff(result.reward), cast(Rational, scale)  # it has a rational's arithmetic
-    if abs(scale) > 1:
-        raise RulesError(
-            f"A call is multiplied by {brief(result.scale)}, but a discount runs from 0 to 1. "
-            "To raise the stakes, carry them in a parameter and pay them at the end."
-        )
+    if abs(scale) > 1:  # a function that is constant
+        raise RulesError(f"A call is multiplied by {brief(result.scale)}, but a discount runs from 0 to 1.")
     return read_payoff(result.reward), ONE * scale
 
 
@@ -66,7 +66,7 @@ def read_labelled_step(result: object) -> tuple[Utility, Rational]:
     """The same where outcomes are labels. A label then takes the place of the last reward."""
     if not isinstance(result, Position):
         return cast(Utility, read_label(result)), ZERO
-    if result.reward or result.scale != 1:
+    if result.reward or result.scale != 1 or has_parts(result):
         raise RulesError(NO_REWARDS)
     return ZERO, ONE
 
@@ -91,12 +91,21 @@ class Steps:
         self.rewards: list[Utility] = [ZERO]
         self.scales: list[Rational] = [ONE]
         self.players = 0
+        self.rejection: int | None = None
+        """The step of a run that `given` ends, if there is one."""
+        self.discounts = False
         self._example: str | None = None
         self._numbers: dict[tuple[Utility, Rational], int] = {(ZERO, ONE): 0}
         self._kinds = Kinds()
         self._words: dict[str, int] = {}
 
     def number(self, result: object) -> int:
+        if result is REJECTED:
+            if self.rejection is None:
+                self.rejection = len(self.scales)
+                self.rewards.append(ZERO)
+                self.scales.append(ZERO)
+            return self.rejection
         if self._example and not self.players and _is_whole(result):
             # The explorer remembers these itself, so each is new. A deep game can have one for every position.
             self.rewards.append(mpq(result.reward))
@@ -106,6 +115,7 @@ class Steps:
             return self._label(result)
         reward, scale = read_step(result)
         sign = direction(scale)
+        self.discounts |= isinstance(result, Position) and scale not in _SIGNS
         if sign < 0 and isinstance(reward, Payoffs):
             raise RulesError(_NO_SWAP)
         if reward or sign < 0 or not isinstance(result, Position):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
+from parlour.base.errors import RulesError
 from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.exact.values import Payoffs, Utility
 from parlour.rules.frontend.program import Program
@@ -12,9 +13,10 @@ from parlour.rules.frontend.runtime import BUILTINS
 from parlour.rules.frozen import freeze, thaw
 from parlour.rules.graph import probabilities
 from parlour.rules.inner import origin
-from parlour.rules.mistakes import blame, blamed, mistake, problem_in, watching
+from parlour.rules.mistakes import blame, mistake, problem_in, watching
+from parlour.rules.parts import Parts, has_parts, read_parts
 from parlour.rules.positions import Position
-from parlour.rules.recorder import EVERYTHING, LINK, RUNNING, TOGETHER, Recorder
+from parlour.rules.recorder import EVERYTHING, LINK, REJECTED, RUNNING, TOGETHER, Recorder
 from parlour.rules.steps import read_labelled_step, read_step
 from parlour.rules.tables import Table
 
@@ -25,6 +27,8 @@ class Leaf(NamedTuple):
     reward: Utility
     scale: Rational
     position: Position | None
+    parts: Parts | None = None
+    """Where it added or multiplied calls. The other fields then say nothing."""
 
 
 @dataclass(eq=False, slots=True)
@@ -99,15 +103,20 @@ def run_paths(position: Position, recorder: Recorder, wrap: Callable[..., object
     return results
 
 
-def expand(position: Position, limit: int, players: int = 0) -> list[Fork]:
+def expand(position: Position, limit: int, players: int = 0, strict: bool = True) -> list[Fork]:
     """The forks of a position in the order of the graph's nodes: children first, and the root last.
 
-    Where `0 * f(...)` ends play, the payoff is a single 0, unless a number of `players` is given.
+    Where `0 * f(...)` ends play, the payoff is a single 0, unless a number of `players` is given. Parts, and a
+    `given` that fails, are refused if `strict`.
     """
-    recorder = Recorder(limit, labelled=True)
+    recorder = Recorder(limit, labelled=True, strict=strict)
     results = run_paths(position, recorder)
-    with blamed(position):
-        leaves = [_leaf(position, result, players) for result in results]
+    leaves: list[Leaf] = []
+    try:
+        for result in results:
+            leaves.append(_leaf(position, result, players, strict))
+    except RulesError as error:
+        raise bad_result(error, position, len(leaves), limit) from error
     forks: list[Fork] = []
     first, edges = recorder.first.items(), recorder.target.items()
     for node, (owner, odds) in enumerate(zip(recorder.owner.items(), recorder.odds)):
@@ -118,20 +127,30 @@ def expand(position: Position, limit: int, players: int = 0) -> list[Fork]:
     return forks
 
 
-def _leaf(caller: Position, result: object, players: int) -> Leaf:
+def _leaf(caller: Position, result: object, players: int, strict: bool) -> Leaf:
     if type(result) is Position and result.bare_state is not None and result.game is caller.game and not players:
         return Leaf(ZERO, ONE, Position(result.game, result.state, caller.settings))  # by far the commonest
+    if result is REJECTED:
+        return Leaf(ZERO, ZERO, None)
+    if not strict and type(result) is Position and has_parts(result):
+        polynomial, calls = read_parts(result)
+        return Leaf(ZERO, ZERO, None, Parts(polynomial, tuple(called(caller, call) for call in calls)))
     reward, scale = (read_labelled_step if caller.settings.program.merging.labels else read_step)(result)
     if not (scale and isinstance(result, Position)):
         return Leaf(Payoffs([reward] * players) if players and not reward else reward, scale, None)
-    inherited = result.game is caller.game and result.settings is None
-    settings = caller.settings if inherited else result.game.inherit(caller.settings, result.settings)
-    return Leaf(reward, scale, Position(result.game, freeze(result.state), settings))
+    return Leaf(reward, scale, called(caller, result))
+
+
+def called(caller: Position, call: Position) -> Position:
+    """The position that a call names, with the settings that it inherits."""
+    inherited = call.game is caller.game and call.settings is None
+    settings = caller.settings if inherited else call.game.inherit(caller.settings, call.settings)
+    return Position(call.game, freeze(call.state), settings)
 
 
 def bad_result(error: BaseException, position: Position, leaf: int, limit: int) -> Exception:
     """An error about what one path returned. The path is run again, to see the line where it left the function."""
-    recorder = Recorder(limit)
+    recorder = Recorder(limit, strict=False)
     where: list[tuple[CodeType, int]] = []
     trail: list[object] = []
     runs, name = iter(range(limit + 2)), origin(position.game).code.co_name

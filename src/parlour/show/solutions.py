@@ -1,15 +1,19 @@
 """Solved games, and their decisions and lines of play."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import islice
 
 from gmpy2 import mpz
 
-from parlour.base.errors import LimitError, UnsolvedError
+from parlour.base.errors import LimitError
+from parlour.base.results import Status, clipped
+from parlour.exact.algebraic import Algebraic
 from parlour.exact.digits import decimal
 from parlour.exact.values import Value
+from parlour.show.distributions import distribution_json, labels_table, payoffs_table
 from parlour.show.report import Facts, Note, Report, Table, advised, as_json, figure, report
 from parlour.show.values import (
     LISTED,
@@ -22,11 +26,10 @@ from parlour.show.values import (
     data_json,
     exact_text,
     inner_json,
-    label_json,
-    label_text,
     listed,
     mixture_text,
     move_text,
+    point_json,
     value_json,
     value_text,
     where,
@@ -41,8 +44,11 @@ from parlour.solver import (
     Solution,
     TurnBasedSolution,
 )
+from parlour.solver.conditioning import ConditionedSolution
 from parlour.solver.hidden import Everything
+from parlour.solver.intervals.solution import IntervalSolution, UndecidedError
 from parlour.solver.symbolic import Opening
+from parlour.solver.truncation.solution import TruncatedSolution
 
 SMALL = 5_000
 """Past so many positions, best play may take long to work out, so a quick report leaves it out."""
@@ -65,16 +71,20 @@ def _solution(
     page: bool = False,
 ) -> Report:
     labelled = isinstance(solution, LabelledSolution)
-    pairs = [] if labelled else [("Value", _value(solution, full))]
+    pairs = [] if labelled else [("Value", _value(solution, full)), *_conjecture(solution)]
+    if solution.acceptance is not None:
+        pairs.append(("Given", f"a condition that holds with chance {value_text(solution.acceptance, full)}"))
     if variance:
         pairs.append(("Variance", value_text(solution.variance(), full)))
     pairs += status_facts(solution)
     if length:
         pairs.append(("Turns", value_text(solution.expected_length(), full)))
     parts: Report = [Facts(repr(solution.position), pairs)]
-    if labelled:
+    if solution.truncation:
+        parts.append(Note(solution.truncation))
+    if isinstance(solution, LabelledSolution):
         chart = figure(solution.position.game.__name__, "The chance of each outcome.", solution)
-        return [*parts, _labels(solution, None if full or distribution else PAGE_ROWS, full), chart]
+        return [*parts, labels_table(solution, None if full or distribution else PAGE_ROWS, full), chart]
     if isinstance(solution, Bounds) or (quick and _may_be_slow(solution)):
         return parts
     match solution:
@@ -82,10 +92,14 @@ def _solution(
             parts += _mixtures(solution, full, page)
         case HiddenSolution():
             parts += _strategies(solution, full, page)
-        case _:
+        case IntervalSolution():
+            parts += _proved_openings(solution)
+        case TurnBasedSolution():
             parts += _best_play(solution, page) + _ties(solution)
     if distribution:
-        parts.append(_distribution(solution, full))
+        parts.append(payoffs_table(solution, full))
+    if isinstance(solution, IntervalSolution | ConditionedSolution):  # they have no graph
+        return parts
     graph = figure(solution.position.game.__name__, "The game from its start, with best play marked.", solution)
     return [*parts, graph]
 
@@ -105,9 +119,27 @@ def status_facts(solution: Solution) -> list[tuple[str, str]]:
 
 
 def _value(solution: Solution, full: bool) -> str:
-    if solution.value is None:
-        return "from {} to {}".format(*map(_bound_text, solution.interval))
-    return value_text(solution.value, full)
+    if isinstance(solution.value, Algebraic):
+        return f"{str(solution.value) if full else clipped(str(solution.value))} ~ {solution.value.decimal()}"
+    if solution.value is not None:
+        return value_text(solution.value, full)
+    low, high = (None if isinstance(end, float) else _bound_text(end) for end in solution.interval)
+    if low and high:
+        return f"from {low} to {high}"
+    return f"at least {low}" if low else f"at most {high}" if high else "no bound is proved"
+
+
+def _conjecture(solution: Solution) -> list[tuple[str, str]]:
+    """Only the digits that seem to have settled."""
+    if solution.status != Status.CONJECTURED:
+        return []
+    if (estimate := solution.estimate) is None:
+        return [("Estimate", "none")]
+    form, error = getattr(solution, "closed_form", None), getattr(solution, "error", None)
+    text = decimal(estimate, min(12, max(1, mpz(abs(estimate) // error).num_digits() - 1)) if error else 12)
+    if form is not None:
+        text = value_text(form) if isinstance(form, Fraction) else f"{form} ~ {text}"
+    return [("Estimate", f"{text} (not proved)")]
 
 
 def _bound_text(end: Fraction) -> str:
@@ -116,24 +148,13 @@ def _bound_text(end: Fraction) -> str:
     return exact_text(end) if 10**places % end.denominator else decimal(end, places + mpz(end.numerator).num_digits())
 
 
-def _distribution(solution: Solution, full: bool) -> Table | Note:
-    """Where there is no distribution, the value is still worth showing."""
+def _proved_openings(solution: IntervalSolution) -> Report:
     try:
-        chances = solution.distribution().items()
-    except (UnsolvedError, LimitError) as error:
-        return Note(f"No distribution. {error}")
-    return Table("", ["Payoff", "Chance"], [(exact_text(end, full), value_text(p, full)) for end, p in chances])
-
-
-def _labels(solution: Solution, most: int | None, full: bool) -> Table:
-    """The likeliest come first if some must be left out."""
-    chances = list(solution.distribution().items())
-    shown = chances if most is None or len(chances) <= most else sorted(chances, key=lambda pair: -pair[1])[:most]
-    rows = [(label_text(outcome), value_text(chance, full)) for outcome, chance in shown]
-    if solution.never_ends:
-        rows.append(("(never ends)", value_text(solution.never_ends, full)))
-    more = advised("", " (--distribution lists them all)")
-    return Table("", ["Outcome", "Chance"], rows, caption="Outcomes", omitted=len(chances) - len(shown), footer=more)
+        openings = solution.openings(LISTED + 1)
+    except UndecidedError as error:
+        return [Note(str(error))]
+    more = "..." if len(openings) > LISTED else ""
+    return [_decisions("Best first moves:", openings[:LISTED], more)] if openings else []
 
 
 def _best_play(solution: Solution, page: bool) -> Report:
@@ -157,7 +178,10 @@ def _moves(title: str, decision: Decision, most: int) -> Table:
     moves, best = list(zip(map(move_text, decision.moves), decision.values)), set(map(move_text, decision.best))
     if len(moves) > most:
         moves.sort(key=lambda pair: pair[0] not in best)
-    rows = [("*" if move in best else "", move, compact(value)) for move, value in moves[:most]]
+    rows = [
+        ("*" if move in best else "", move, "not exact" if value is None else compact(value))
+        for move, value in moves[:most]
+    ]
     return Table(title, ["Best", "Move", "Value"], rows, bare=True, omitted=len(moves) - len(rows))
 
 
@@ -238,17 +262,29 @@ def sight_text(sees: object) -> str:
 def _solution_json(
     solution: Solution, length: bool = False, distribution: bool = False, variance: bool = False
 ) -> JsonObject:
-    data: JsonObject = {"game": repr(solution.position), "value": value_json(solution.value)}
-    if isinstance(solution, Bounds | MixedSolution):
+    value = point_json(solution.value) if isinstance(solution.value, Algebraic) else value_json(solution.value)
+    data: JsonObject = {"game": repr(solution.position), "value": value}
+    if isinstance(solution, Bounds | MixedSolution | TruncatedSolution) or (
+        solution.value is None and solution.estimate is not None
+    ):
         data["interval"] = value_json(solution.interval)
     if solution.estimate is not None:
         data["decimal"] = decimal(solution.estimate, DECIMAL_DIGITS)
     data |= {"status": solution.status, "states": solution.states, "assumes": solution.assumes, **engine_json(solution)}
+    if solution.acceptance is not None:
+        data["acceptance"] = value_json(solution.acceptance)
+    if solution.truncation:
+        data["truncation"] = solution.truncation
+    if isinstance(solution, TruncatedSolution) and solution.closed_form is not None:
+        data["closed_form"] = point_json(solution.closed_form)
     if variance:
         data["variance"] = value_json(solution.variance())
     match solution:
         case TurnBasedSolution():
             data |= _best_play_json(solution)
+        case IntervalSolution():
+            with suppress(UndecidedError):
+                data["openings"] = list(map(_decision_json, solution.openings(JSON_ROWS)))
         case MixedSolution():
             data["openings"] = _mixtures_json(solution)
         case HiddenSolution():
@@ -256,17 +292,7 @@ def _solution_json(
             data["strategies"] = [[_sight_json(*row) for row in strategy.items()] for strategy in solution.strategies]
     if length:
         data["length"] = value_json(solution.expected_length())
-    if isinstance(solution, LabelledSolution):
-        chances = solution.distribution().items()
-        data["distribution"] = [{"payoff": label_json(end), "chance": value_json(p)} for end, p in chances]
-        data["never_ends"] = value_json(solution.never_ends)
-    elif distribution:
-        try:
-            chances = solution.distribution().items()
-            data["distribution"] = [{"payoff": value_json(end), "chance": value_json(p)} for end, p in chances]
-        except (UnsolvedError, LimitError) as error:
-            data |= {"distribution": None, "no_distribution": f"No distribution. {error}"}
-    return data
+    return data | distribution_json(solution) if distribution or isinstance(solution, LabelledSolution) else data
 
 
 def engine_json(solution: Solution) -> JsonObject:

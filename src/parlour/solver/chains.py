@@ -23,6 +23,10 @@ MANY_UNMERGED = 50_000
 """Even a small game may have so many real positions behind its `key`."""
 
 
+class InfiniteSupportError(UnsolvedError):
+    """A distribution has infinitely many terms."""
+
+
 class Transition(NamedTuple):
     chance: Rational
     reward: Utility
@@ -47,12 +51,12 @@ class ChainState(NamedTuple):
 
 
 def merged_chain(valuation: Valuation) -> list[ChainState]:
-    """The chain over the graph's own nodes."""
-    graph, chain = valuation.graph, []
+    """The chain over the graph's own nodes. An unexplored position has no transitions."""
+    graph, chain, unexplored = valuation.graph, [], valuation.graph.unexplored()
     nodes = Numbering(graph.roots[0])
     for node in nodes.met:
         value, transitions = valuation.values[node], []
-        for edge, chance in valuation.taken(node):
+        for edge, chance in () if node in unexplored else valuation.taken(node):
             step, target = graph.step[edge], None if graph.target[edge] < 0 else nodes.of(graph.target[edge])
             transitions.append(Transition(chance, graph.rewards[step], graph.scales[step], target))
         number = graph.holder(node)
@@ -146,11 +150,11 @@ def payoff_distribution(chain: list[ChainState], limit: int) -> dict[Value, Frac
     Extend each state of the chain with the reward and scale built up on the way to it. Count the expected visits to
     each of those, and stop at any state from which the payoff is certain.
     """
-    uncertain = _uncertain(chain)
+    uncertain = uncertain_part(chain)
     if _accumulates(chain, uncertain):
-        raise UnsolvedError(
+        raise InfiniteSupportError(
             "The payoff takes infinitely many values, because a loop collects rewards or discounts, or adds to a "
-            "counter. Its mean and variance are still exact."
+            "counter. Its mean and variance are still exact, and `distribution(bounded=1e-9)` gives its first terms."
         )
     if 0 not in uncertain:
         return public_distribution([(chain[0].value, ONE)])
@@ -163,9 +167,9 @@ def payoff_distribution(chain: list[ChainState], limit: int) -> dict[Value, Frac
         onward = []
         for t in chain[number].transitions:
             if t.target is not None and t.target in uncertain:
-                onward.append((extended.of((t.target, _add(reward, t.reward, scale), scale * t.scale)), t.chance))
+                onward.append((extended.of((t.target, collected(reward, t.reward, scale), scale * t.scale)), t.chance))
             else:
-                endings.append((_add(reward, _value(chain, t), scale), source, t.chance))
+                endings.append((collected(reward, _value(chain, t), scale), source, t.chance))
         rows.append(add_up(onward))
     visits = expected_visits(rows)
     return public_distribution((payoff, visits[source] * chance) for payoff, source, chance in endings)
@@ -194,7 +198,7 @@ def variance(chain: list[ChainState]) -> Value:
     return tuple(variances) if isinstance(chain[0].value, tuple) else variances[0]
 
 
-def _add(total: Utility, more: Utility, scale: Rational) -> Utility:
+def collected(total: Utility, more: Utility, scale: Rational) -> Utility:
     """`total + more * scale`, where a plain 0 may stand for no payoff to anyone."""
     if not total:
         return more * scale
@@ -205,11 +209,11 @@ def _value(chain: list[ChainState], transition: Transition) -> Utility:
     return (
         transition.reward
         if transition.target is None
-        else _add(transition.reward, chain[transition.target].value, transition.scale)
+        else collected(transition.reward, chain[transition.target].value, transition.scale)
     )
 
 
-def _uncertain(chain: list[ChainState]) -> Successors:
+def uncertain_part(chain: list[ChainState]) -> Successors:
     """The part of the chain from which chance can still change the payoff."""
     graph = {n: [t.target for t in state.transitions if t.target is not None] for n, state in enumerate(chain)}
     attractor = Attractor(graph, lambda _: False)
@@ -227,7 +231,7 @@ def _accumulates(chain: list[ChainState], uncertain: Successors) -> bool:
         for number, reward, scale in pending:
             for transition in chain[number].transitions:
                 if transition.target is not None and transition.target in members:
-                    onward = (_add(reward, transition.reward, scale), scale * transition.scale)
+                    onward = (collected(reward, transition.reward, scale), scale * transition.scale)
                     seated = (transition.target, onward[1] > 0)
                     if seated not in held:
                         held[seated] = onward

@@ -23,6 +23,7 @@ from parlour.rules.recorder import NOT_REPEATABLE
 from parlour.rules.rereading import explored, settled_to_solve, with_labels
 from parlour.rules.starts import Start
 from parlour.rules.trees import Fork, Leaf, expand
+from parlour.solver.intervals.valuation import IntervalValuation
 from parlour.solver.simultaneous.strategy import MixedAnalysis, MixedStrategy
 from parlour.solver.simultaneous.valuation import MixedValuation
 from parlour.solver.solving import valuation_of
@@ -59,9 +60,11 @@ def check(
 
 def _check(start: Position, sample: int, max_states: int, report: Progress) -> Conformance:
     positions, reordered, complete = _repeatable(start, max(sample, 1), path_limit(max_states), report)
-    graph = explored(start, max_states, report, same_program=True)
-    # With hidden information or labels a position has no value of its own, so there is nothing to compare.
-    if not (graph.hidden or start.settings.program.merging.labels):
+    graph = explored(start, max_states, report, same_program=True, strict=False)
+    if graph.parts and graph.has_key() and complete:
+        _compare_with_unmerged(graph, explore(start, len(positions), report, keyed=False, strict=False), report)
+    # With hidden information, labels or `given`, a position has no value of its own, so there is nothing to compare.
+    if not (graph.hidden or start.settings.program.merging.labels or graph.rejection is not None or graph.parts):
         if graph.has_key() and complete:
             _compare_with_unmerged(graph, explore(start, len(positions), report, keyed=False), report)
         if doubtful := reordered + (positions if graph.has_key() else []):
@@ -81,21 +84,21 @@ def _repeatable(
     seen = []
     for position in islice(numbering.met, sample):
         try:
-            forks = expand(position, paths)
+            forks = expand(position, paths, strict=False)
         except RulesError:
             guard.check([position])
             raise
         seen.append(_summary(forks))
-        for branch in (branch for fork in forks for branch in fork.branches):
-            if isinstance(branch, Leaf) and branch.position is not None:
-                first = numbering.met[numbering.of(branch.position)]
-                if len(reordered) < sample and not identical(first.state, branch.position.state):
-                    reordered.append(branch.position)
+        for leaf in (branch for fork in forks for branch in fork.branches if isinstance(branch, Leaf)):
+            for onward in leaf.parts.calls if leaf.parts else [] if leaf.position is None else [leaf.position]:
+                first = numbering.met[numbering.of(onward)]
+                if len(reordered) < sample and not identical(first.state, onward.state):
+                    reordered.append(onward)
         progress("Running", len(seen), None)
     positions = numbering.met[: len(seen)]
     guard.check(positions)
     for done, (position, summary) in enumerate(zip(reversed(positions), reversed(seen))):
-        again = _summary(expand(position, paths))
+        again = _summary(expand(position, paths, strict=False))
         if again != summary:
             raise mistake(f"{NOT_REPEATABLE} An object in the state must compare by value.", position)
         progress("Running again", done, len(seen))
@@ -147,6 +150,7 @@ def _compare_with_unmerged(merged: Graph, real: Graph, progress: Progress) -> No
 def _compare_one_step(graph: Graph, positions: list[Position], max_states: int, progress: Progress) -> None:
     """See that each position's own moves give the value that it was solved with."""
     solved = valuation_of(graph, progress)
+    assert not isinstance(solved, IntervalValuation)
     strategy = (
         MixedStrategy(solved, max_states) if isinstance(solved, MixedValuation) else PureStrategy(solved, max_states)
     )

@@ -31,8 +31,8 @@ class Decision(Displayed):
     """Who chooses."""
     moves: tuple[Any, ...]
     """The legal moves, as the rules list them."""
-    values: tuple[Value, ...]
-    """What the game is worth after each move."""
+    values: tuple[Value | Any, ...]
+    """What the game is worth after each move, or None where that is only bounded."""
     best: tuple[Any, ...]
     """Every best move. The first is played."""
     inner: Inner | None = field(default=None, compare=False)
@@ -58,7 +58,7 @@ class Line(Displayed):
 
 def decision_of(cursor: Cursor) -> Decision:
     """The `choose` at a cursor. Moves that are equal count once."""
-    options, values = cursor.options, [low for low, _ in cursor.intervals]
+    options, values = cursor.options, [low if low == high else None for low, high in cursor.intervals]
     listed = _distinct(options, range(len(options)))
     moves, values_listed = tuple(options[i] for i in listed), tuple(values[i] for i in listed)
     player = cursor.players[0]

@@ -13,6 +13,7 @@ from parlour.base.progress import Progress
 from parlour.base.results import Displayed, Status
 from parlour.exact.algebraic import Algebraic, Point
 from parlour.exact.digits import decimal
+from parlour.exact.intervals import RealInterval
 from parlour.exact.numbers import fraction, is_number, rational
 from parlour.exact.values import Number, Value
 from parlour.rules.brief import brief
@@ -85,6 +86,16 @@ class Solution(Displayed):
         if isinstance(self.value, Algebraic):
             return Fraction(self.value.decimal(ESTIMATED_DIGITS))
         return self.value if isinstance(self.value, Fraction) else None
+
+    @cached_property
+    def acceptance(self) -> Fraction | None:
+        """The chance that every `given` holds. None if none can fail, or if that chance is not known exactly."""
+        return None
+
+    @cached_property
+    def truncation(self) -> str | None:
+        """If only the likeliest positions were explored, why, and what came of it. Otherwise None."""
+        return None
 
     @property
     def assumes(self) -> tuple[str, ...]:
@@ -168,8 +179,12 @@ class Solution(Displayed):
         """The decisions that can come first, whatever chance does before them."""
         raise self._refusal("openings")
 
-    def distribution(self) -> dict[Any, Fraction]:
-        """The chance of each label or total payoff under best play, sorted. Infinitely many are refused."""
+    def distribution(self, *, bounded: Fraction | float | None = None) -> dict[Any, Fraction]:
+        """The chance of each label or total payoff under best play, sorted.
+
+        Infinitely many are refused, unless `bounded` says how much chance may be left out, or the game was cut off.
+        The dict then has the first terms, and its `rest` is what they leave.
+        """
         raise self._refusal("distribution")
 
     def variance(self) -> Fraction | Any:
@@ -281,3 +296,14 @@ def rounded_out(low: Fraction, high: Fraction, width: Fraction) -> tuple[Fractio
     while 2 * unit > spare:
         unit /= 10
     return floor(low / unit) * unit, ceil(high / unit) * unit
+
+
+def shown_interval(ends: RealInterval, width: Fraction) -> tuple[Number, Number]:
+    """Proved bounds as users get them: short decimals, and no wider than `width` if the bounds are not."""
+    low, high = (end if isinstance(end, float) else fraction(end) for end in (ends.low, ends.high))
+    if isinstance(low, Fraction) and isinstance(high, Fraction) and high - low <= width:
+        # A few more digits than the width needs cost nothing, and say more.
+        narrow = max(width / 1000, 2 * (high - low))
+        return (low != high and rounded_out(low, high, min(width, narrow))) or (low, high)
+    down, up = (end if isinstance(end, float) else rounded_out(end, end, width / 1000) for end in (low, high))
+    return down[0] if isinstance(down, tuple) else low, up[1] if isinstance(up, tuple) else high

@@ -2,6 +2,7 @@
 
 import os
 from fractions import Fraction
+from functools import partial
 
 from parlour.base.progress import Progress, silent
 from parlour.base.results import Status
@@ -13,13 +14,19 @@ from parlour.rules.limits import MAX_STATES, Limits, limits_of
 from parlour.rules.positions import Position
 from parlour.rules.rereading import explored, settled_to_solve, with_labels
 from parlour.rules.starts import Start
+from parlour.solver.conditioning import conditioned, solve_conditioned
 from parlour.solver.cursor import Cursor, cursor_at
 from parlour.solver.hidden import solve_hidden
+from parlour.solver.intervals.valuation import IntervalValuation
 from parlour.solver.labelled import solve_labelled
+from parlour.solver.parts.solution import solve_parts
 from parlour.solver.simultaneous import solve_simultaneous
 from parlour.solver.simultaneous.valuation import MixedValuation
 from parlour.solver.solution import Bounds, Solution, read_width, rounded_out
 from parlour.solver.symbolic import has_symbol, solve_symbolic
+from parlour.solver.symbolic.fallback import require_formula, solve_with_symbol
+from parlour.solver.symbolic.family import Family, starts_with_symbol, symbol_names
+from parlour.solver.truncation.watching import solve_or_truncate
 from parlour.solver.turn_based.solution import TurnBasedSolution
 from parlour.solver.turn_based.strategy import PureStrategy
 from parlour.solver.turn_based.valuation import OnDemand, Valuation, evaluate, require_finite
@@ -37,14 +44,19 @@ def solve(
 
     With `bounded=width`, a proved interval that wide will do, though a value with a symbol is always exact. A game is
     refused if it has more than `max_states` positions, or if they need more than `max_memory` bytes: by default 4 GB,
-    or half of what is free if that is less. Long work calls `progress(stage, done, total)`.
+    or half of what is free if that is less. Without `max_states`, a game with no last position is cut off, and gets
+    an interval, 1e-9 wide by default, or else an estimate. Long work calls `progress(stage, done, total)`.
     """
     start, progress = settled_to_solve(position), progress or silent
     width = None if bounded is None else read_width(bounded)
     limits = limits_of(max_states, max_memory)
-    if solution := walked(start, limits, progress, width):
-        return solution
-    return _by_graph(start, limits, progress, width)
+
+    def whole(limits: Limits) -> Solution:
+        return walked(start, limits, progress, width) or _by_graph(start, limits, progress, width, strict=False)
+
+    if starts_with_symbol(start):
+        return solve_with_symbol(start, limits, progress, width, whole, partial(solve, max_states=limits))
+    return whole(limits) if limits.is_given else solve_or_truncate(start, limits, progress, width, whole)
 
 
 def certify(position: Start | Solution, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
@@ -71,8 +83,11 @@ def walked(start: Position, max_states: int, progress: Progress, width: Fraction
     return solve_by_walk(start, limits_of(max_states), progress, width)
 
 
-def _by_graph(start: Position, limits: Limits, progress: Progress, width: Fraction | None) -> Solution:
-    return solve_graph(with_labels(start, lambda start: explored(start, limits, progress)), limits, progress, width)
+def _by_graph(
+    start: Position, limits: Limits, progress: Progress, width: Fraction | None, strict: bool = True
+) -> Solution:
+    graph = with_labels(start, lambda start: explored(start, limits, progress, strict=strict))
+    return solve_graph(graph, limits, progress, width)
 
 
 def solve_graph(graph: Graph, max_states: int, progress: Progress, width: Fraction | None = None) -> Solution:
@@ -80,9 +95,15 @@ def solve_graph(graph: Graph, max_states: int, progress: Progress, width: Fracti
     start, states = graph.position(0), len(graph.states)
     start.settings.program.not_compiled = graph.not_compiled
     if start.settings.program.merging.labels:
-        return solve_labelled(graph, max_states)
+        return solve_labelled(conditioned(graph, progress), max_states)
     if has_symbol(graph):
-        return solve_symbolic(start, graph, max_states, progress)
+        require_formula(graph)
+        domain = None if graph.rejection is None else Family(graph, next(symbol_names(graph)), max_states).domain()
+        return solve_symbolic(start, conditioned(graph, progress), max_states, progress, domain)
+    if graph.parts:
+        return solve_parts(graph, max_states, progress, width)
+    if graph.rejection is not None:
+        return solve_conditioned(conditioned(graph, progress), max_states, progress)
     if graph.hidden:
         return solve_hidden(graph, max_states, progress)
     if graph.simultaneous:
@@ -97,8 +118,10 @@ def solve_graph(graph: Graph, max_states: int, progress: Progress, width: Fracti
     )
 
 
-def valuation_of(graph: Graph, progress: Progress) -> Valuation | MixedValuation:
+def valuation_of(graph: Graph, progress: Progress) -> Valuation | MixedValuation | IntervalValuation:
     """The values of a game where everyone sees everything, infinite or not."""
+    if graph.parts:
+        return IntervalValuation(conditioned(graph, progress), progress).solve()
     return MixedValuation(graph, None, progress) if graph.simultaneous else evaluate(graph, progress)
 
 

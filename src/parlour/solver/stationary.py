@@ -25,8 +25,9 @@ from parlour.rules.positions import Position
 from parlour.solver import chains
 from parlour.solver.cursor import Cursor, StateCursor, as_key, cursor_at
 from parlour.solver.decisions import best_moves, next_decision
+from parlour.solver.distributions import first_terms
 from parlour.solver.lookup import Lookup, split_variables
-from parlour.solver.solution import Solution
+from parlour.solver.solution import Solution, read_width
 from parlour.solver.strategy import Solved, Strategy
 
 T = TypeVar("T")
@@ -92,8 +93,14 @@ class StationarySolution(Solution):
     ) -> dict[Any, Value | None]:
         return self._ask(_move_values, position, so_far, variables, with_values=True)
 
-    def distribution(self) -> dict[Value, Fraction]:
-        return chains.payoff_distribution(self._chain, path_limit(self.max_states) // 2)
+    def distribution(self, *, bounded: Fraction | float | None = None) -> dict[Value, Fraction]:
+        width = None if bounded is None else read_width(bounded)
+        try:
+            return chains.payoff_distribution(self._chain, path_limit(self.max_states) // 2)
+        except chains.InfiniteSupportError:
+            if width is None:
+                raise
+        return first_terms(self._chain, width)
 
     def variance(self) -> Value:
         return chains.variance(self._real_chain)
@@ -130,7 +137,7 @@ class StationarySolution(Solution):
         position, variables = split_variables(position, variables, so_far, self.position.game)
         if variables:
             return self._lookup.answer(variables, question, with_values)
-        return question(next_decision(self.cursor(position), so_far))
+        return question(next_decision(cursor_at(self._strategy, self._strategy.settle(position)), so_far))
 
     @cached_property
     def _lookup(self) -> Lookup:

@@ -24,8 +24,8 @@ from parlour.rules.trees import Fork, expand
 class Analysis(ABC):
     """The tree of one position, with the value and the best play at each of its forks."""
 
-    def __init__(self, position: Position, max_states: int, players: int) -> None:
-        self.position, self.forks = position, expand(position, path_limit(max_states), players)
+    def __init__(self, position: Position, max_states: int, players: int, strict: bool = True) -> None:
+        self.position, self.forks = position, expand(position, path_limit(max_states), players, strict)
         self.root = self.forks[-1]
 
     @abstractmethod
@@ -123,9 +123,11 @@ class Strategy(ABC, Generic[V]):
     def remerged(self, **changes: object) -> Self:
         """The same game, solved again under merging that differs in these ways."""
         if (key := frozenset(changes.items())) not in self._remerged:
-            graph = explore(resettled(self.start, **changes), self.max_states)
-            self._remerged[key] = type(self)(self.evaluate(graph), self.max_states)
+            self._remerged[key] = self._remerge(changes)
         return self._remerged[key]
+
+    def _remerge(self, changes: dict[str, object]) -> Any:
+        return type(self)(self.evaluate(explore(resettled(self.start, **changes), self.max_states)), self.max_states)
 
     def settle(self, position: Start | None) -> Position:
         """Fill in the settings that a user left out, as they are where the game reaches that function."""
@@ -173,7 +175,7 @@ class Strategy(ABC, Generic[V]):
 
 def _same_rules(one: Game, other: Game) -> bool:
     return type(one) is type(other) and all(
-        getattr(one, option) == getattr(other, option) for option in ("rules", "minimize", "endless", "key")
+        getattr(one, option) == getattr(other, option) for option in ("rules", "minimize", "endless", "key", "between")
     )
 
 

@@ -19,11 +19,13 @@ from gmpy2 import mpq
 from parlour.base.errors import InputError, ParlourError
 from parlour.base.progress import allow_interrupt
 from parlour.base.results import Status
+from parlour.exact.algebraic import Algebraic
 from parlour.exact.digits import in_full
 from parlour.exact.numbers import fraction, is_number
 from parlour.rules import Game
 from parlour.rules.mistakes import SENT_CELLS, cell_name
 from parlour.solver import LabelledSolution, solve
+from parlour.solver.solution import USUAL_WIDTH, rounded_out
 from parlour.sweeps.grids import Grid
 from parlour.sweeps.results import Row
 from parlour.sweeps.user_code import is_library, is_users, late_imports, looked_up, taken_apart
@@ -126,15 +128,27 @@ def solve_row(sent: Grid | Parcel, max_states: int, width: Fraction | None, row:
         solution = solve(position, bounded=width, max_states=max_states, progress=lambda *_: allow_interrupt())
         if isinstance(solution, LabelledSolution):
             return failure(_LABELS)
-        value, interval = solution.value, getattr(solution, "interval", None)
+        value, interval, status = solution.value, getattr(solution, "interval", None), solution.status
+        if isinstance(value, Algebraic):  # a row holds fractions
+            interval, value, status = _around(value, width or USUAL_WIDTH), None, Status.BOUNDED
+        if status is Status.CONJECTURED and not callable(value):
+            return failure(
+                f"A sweep holds only proved values, and this one is conjectured. {solution.truncation or ''}"
+            )
         numbers = {"interval": _written(interval)} if value is None else {"value": _written(value)}
-        return {"status": solution.status.value, **numbers, "states": solution.states}
+        return {"status": status.value, **numbers, "states": solution.states}
     except ParlourError as error:
         return failure(str(error))
     except MemoryError:
         return failure("Memory ran out.")
     except Exception as error:
         return failure(f"Solving this row raised {type(error).__name__}: {error}")
+
+
+def _around(value: Algebraic, width: Fraction) -> tuple[Fraction, Fraction]:
+    while not (interval := rounded_out(*value.interval, width)):
+        value = value.halved()
+    return interval
 
 
 def failure(problem: str) -> Record:

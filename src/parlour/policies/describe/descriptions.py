@@ -21,8 +21,12 @@ from parlour.rules.positions import Position
 from parlour.rules.rereading import cut_at_choices, resettled, unmerged, with_raw_draws
 from parlour.rules.starts import Start
 from parlour.solver import Bounds, LabelledSolution, Solution, SymbolicSolution, TurnBasedSolution, solve
+from parlour.solver.conditioning import ConditionedSolution
 from parlour.solver.cursor import as_key
+from parlour.solver.parts.solution import PartsSolution
 from parlour.solver.solving import solve_graph
+from parlour.solver.symbolic import PointwiseSolution
+from parlour.solver.truncation.solution import TruncatedSolution
 
 SMALL = 1000
 """A game with no more positions is also solved at nearby settings, to learn how its strategy depends on them."""
@@ -33,6 +37,10 @@ _NO_WORDS: dict[type, str] = {
     Bounds: "A bounded solution holds no moves. Describe the game itself, or solve it without `bounded`.",
     LabelledSolution: "Nobody has a choice in this game, whose outcomes are labels. `solve` gives their chances.",
     SymbolicSolution: "Best play depends on the symbol. Give it a number, or ask the solution for its `pieces`.",
+    ConditionedSolution: "Nobody has a choice in a game with `given`. `solve` gives its value.",
+    PartsSolution: "A game that adds or multiplies calls cannot be described. Ask its solution for `best`.",
+    TruncatedSolution: "A game that was cut off cannot be described. Give it an end, or ask its solution for `best`.",
+    PointwiseSolution: "Best play depends on the symbol. Give it a number.",
 }
 
 

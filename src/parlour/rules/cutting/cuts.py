@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from parlour.base.errors import LimitError, RulesError
 from parlour.rules.continuations import Continuation
-from parlour.rules.cutting.sites import Coefficient, Enter, Site
+from parlour.rules.cutting.sites import ZERO, Coefficient, Enter, Site
 from parlour.rules.frozen import freeze_locals
 from parlour.rules.games import Game, Rules
 from parlour.rules.positions import Position
@@ -40,6 +40,10 @@ Shape = tuple[tuple[Site, tuple[object, ...]], ...]
 """For each frame from the innermost out, its site and what each variable is: kept, unbound, 0 or a setting's name."""
 
 
+class TooDeepError(LimitError):
+    problem = f"Helpers call each other more than {DEEPEST:,} deep."
+
+
 class Stop(NamedTuple):
     """Where a run of a helper stopped, while its table is being made."""
 
@@ -61,7 +65,7 @@ def stop_at(frame: Frame) -> object:
     recorder, site = RUNNING.get(), frame[1]
     root, frames = unchain(frame)
     if len(frames) > DEEPEST:
-        raise recorder.refuse(LimitError(_TOO_DEEP))
+        raise recorder.refuse(TooDeepError(_TOO_DEEP))
     stop = None if recorder.seeded else root.stop(frames)
     if site.choice and site.routine.kept and (stale := _stale(frames, stop is not None, recorder.program)):
         raise recorder.refuse(RulesError(_NOT_KNOWN.format(min(stale))))
@@ -148,7 +152,8 @@ class Root:
         """Whether the result of the innermost frame's call is no more than a term of the payoff."""
         scale: Number | None = 1 if self.counts else None
         for _, site, values in frames:
-            scale = _worth(scale, site.result, site, values) if site.result else None
+            if scale is not None or site.result == ZERO:
+                scale = _worth(scale, site.result, site, values) if site.result else None
         return scale is not None
 
     def _onward(self, shape: Shape) -> Rules | Continuation:

@@ -7,7 +7,7 @@ from types import MethodType
 from typing import TYPE_CHECKING, Any
 
 from parlour.base.errors import LimitError
-from parlour.rules.cutting.cuts import Frame, Root, unchain
+from parlour.rules.cutting.cuts import Frame, Root, TooDeepError, unchain
 from parlour.rules.cutting.forks import Fork, Forks
 from parlour.rules.cutting.pieces import Pieces
 from parlour.rules.cutting.routines import Routine
@@ -40,6 +40,7 @@ class Cutter:
         self._pieces: dict[Routine, Pieces] = {}
         self._tables: dict[Key, HelperTable | None] = {}
         self._subgames: dict[Key, Subgame | None] = {}
+        self._too_deep: dict[Key, TooDeepError] = {}
         self._made: Counter[tuple[Routine, int]] = Counter()
         self._limits: dict[tuple[object, Routine], tuple[int, int]] = {}
 
@@ -74,7 +75,12 @@ class Cutter:
         if counted != limit:
             root, frames = unchain(frame)
             limit = counted if root.is_counter(frames) else limit
-        return self.table(routine, arguments, named, limit) if limit else None
+        table = self.table(routine, arguments, named, limit) if limit else None
+        # In its caller the helper would go as deep, and take far longer to get there.
+        given = (arguments, *named.items())
+        if self._too_deep and is_plain(given) and (error := self._too_deep.get((routine, limit, identity(given)))):
+            raise RUNNING.get().refuse(error)
+        return table
 
     def limits(self, site: Any, routine: Routine) -> tuple[int, int]:
         """The largest table worth making for a call, and the same if its result is a counter."""
@@ -108,6 +114,8 @@ class Cutter:
         except (Exception, SystemExit) as error:  # a mistake is reported when the helper runs in its caller
             program.outside.restore()
             self._tables[key] = None
+            if isinstance(error, TooDeepError) and limit == LARGEST_TABLE:
+                self._too_deep[key] = error
             if isinstance(error, TooLargeError | LimitError):
                 self._made[routine, limit] = MOST_TABLES
         return self._tables[key]
@@ -134,6 +142,8 @@ class Cutter:
         again = forks.leads_to(routine, site.routine)
         if not self._program.merging.tables or forks.kind(routine) != Fork.DRAW or (again and site.passes):
             return 0, 0
+        if self._program.merging.lazy and forks.loops(routine):
+            return (0, 0) if forks.recursive(routine) else (LARGEST_COUNTED, 0 if again else LARGEST_COUNTED)
         return LARGEST_TABLE, 0 if again else LARGEST_COUNTED if forks.loops(routine) else LARGEST_TABLE
 
     def _start(self, routine: Routine) -> Callable[..., Any] | None:

@@ -8,6 +8,7 @@ from functools import cache, partial
 from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
+from parlour.rules import conditions
 from parlour.rules.cutting.forks import Fork
 from parlour.rules.cutting.routines import UNKNOWN, Routine
 from parlour.rules.engine import calls, machine, operators
@@ -344,6 +345,8 @@ class Expressions(ABC):
         function, given = self.frame.static(node.func), node.args
         if function is together or (function is choose and "sees" in (named.arg for named in node.keywords)):
             raise NotCompiledError("Games with `together` or `sees` are not compiled.")
+        if function is conditions.given:
+            raise NotCompiledError("`given` is not compiled.")
         if any(isinstance(part, ast.Starred) for part in given) or not all(named.arg for named in node.keywords):
             return self.outlined(node)
         if function is choose or function is chance:

@@ -207,6 +207,10 @@ class Machine:
                 one, other = registers[at[4]], registers[at[5]]
                 fits = (one | other) & 15 <= w.BOOL and w.is_half(one >> 4) and w.is_half(other >> 4)
                 registers[at[1]] = w.word((one >> 4) * (other >> 4), w.INT) if fits else self.apply(at)
+            elif operation == op.MODULO:
+                one, other = registers[at[4]], registers[at[5]]
+                fits = not (one | other) & 15 and not (one | other) >> 36 and other > 0
+                registers[at[1]] = _remainder(one >> 4, other >> 4) if fits else self.apply(at)
             elif operation in (op.EQUAL, op.UNEQUAL, op.LESS, op.AT_MOST, op.GREATER, op.AT_LEAST, op.SAME):
                 one, other = registers[at[4]], registers[at[5]]
                 if _words_decide(operation, one, other):
@@ -577,3 +581,11 @@ def _are_distinct(registers: Words, at: cython.p_int) -> cython.bint:
             if registers[at[4 + one]] == registers[at[4 + other]] and w.is_mutable(registers[at[4 + one]]):
                 return False
     return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _remainder(top: Word, bottom: Word) -> Word:
+    """Of numbers that fit in 32 bits, which divide several times as fast."""
+    return w.word(cython.cast(cython.uint, top) % cython.cast(cython.uint, bottom), w.INT)

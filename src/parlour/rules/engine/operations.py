@@ -6,6 +6,7 @@ Each gives `NOTHING` for whatever it does not know, which includes every overflo
 """
 
 import cython
+from cython.cimports.libc.math import sqrt
 from cython.cimports.libc.string import memcpy, memmove
 from cython.cimports.parlour.rules.engine import operations as op
 from cython.cimports.parlour.rules.engine import words as w
@@ -267,6 +268,8 @@ def _measured(heap: Heap, operation: cython.int, given: Words, count: cython.int
     result: Word = 0
     length: cython.Py_ssize_t = _length(heap, one)
     at: cython.Py_ssize_t
+    if operation == op.ISQRT:  # below 2**50, a float's root is never rounded up to a whole number
+        return w.whole(cython.cast(Word, sqrt(one >> 4))) if not one & 15 and 0 <= one >> 54 < 1 else w.NOTHING
     if op.NEGATE <= operation <= op.TO_BOOL and one & 15 <= w.FRACTION:
         if operation == op.TO_INT:
             return w.whole(w.numerator(one) // w.denominator(one))

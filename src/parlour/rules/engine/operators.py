@@ -4,6 +4,7 @@ import ast
 import itertools
 import operator
 from enum import Enum
+from math import isqrt
 from typing import Any
 
 from parlour.rules.cutting.forks import Forks
@@ -53,6 +54,7 @@ BUILTINS: list[tuple[object, str, int, int]] = [
     (floor_divide, "FLOOR_DIVIDE", 2, 2),
     (frozenset, "TO_FROZENSET", 1, 1),
     (int, "TO_INT", 1, 1),
+    (isqrt, "ISQRT", 1, 1),
     (len, "LENGTH", 1, 1),
     (list, "TO_LIST", 1, 1),
     (max, "GREATEST", 1, 100),

@@ -34,7 +34,7 @@ def rewrite(tree: ast.FunctionDef) -> ast.FunctionDef:
 
 
 @cache
-def _fraction(number: float) -> Fraction:
+def literal_fraction(number: float) -> Fraction:
     """The decimal that was typed, unless it is a fraction written out in full, as 0.3333333333333333 is."""
     typed = float(f"{number:.{_TYPED_DIGITS}g}") == number
     return (None if typed else simple_fraction(number)) or Fraction(repr(number))
@@ -42,7 +42,7 @@ def _fraction(number: float) -> Fraction:
 
 @cache
 def _literal(number: float) -> Literal:
-    return Literal(_fraction(number))
+    return Literal(literal_fraction(number))
 
 
 @cache
@@ -90,7 +90,7 @@ class _Exact(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> Any:
         number = _float_in(node)
-        made = super().visit(node) if number is None else runtime(_fraction(number))
+        made = super().visit(node) if number is None else runtime(literal_fraction(number))
         for part in made if isinstance(made, list) else [made]:
             ast.copy_location(part, node)
         return made

@@ -83,9 +83,16 @@ class Copies:
                 self._outside.meet(function, reading.written if reading else None)
         return result
 
+    def met(self) -> list[tuple[object, Any]]:
+        """All that the rules can reach, each with what they see in its place."""
+        return list(self._copies.values())
+
+    def holds(self, thing: object) -> bool:
+        return id(thing) in self._copies
+
     def reaches(self, function: Callable[..., object]) -> bool:
         """Whether the rules hold a function, or name an attribute or import like it."""
-        return id(function) in self._copies or function.__name__ in self.names
+        return self.holds(function) or function.__name__ in self.names
 
     def _copy(self, thing: Any) -> Any:
         if type(thing) in _SCALARS:

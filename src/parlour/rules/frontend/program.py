@@ -1,9 +1,11 @@
 """A game's rules, with all that they use, as Parlour runs them."""
 
+import sys
 from contextlib import AbstractContextManager
 from functools import partial
 
 from parlour.rules.arguments import SetArgument
+from parlour.rules.conditions import given
 from parlour.rules.cutting.cuts import Root
 from parlour.rules.cutting.cutter import Cutter
 from parlour.rules.frontend.copies import Copies
@@ -52,6 +54,13 @@ class Program:
         """Whether anything read so far can reach `choose` or `together`."""
         return self.copies.reaches(choose) or self.copies.reaches(together)
 
+    @property
+    def conditions(self) -> bool:
+        """Whether anything read so far can reach `given`. A variable may have that name too."""
+        copies = self.copies
+        by_name = "given" in copies.names and ("parlour" in copies.names or copies.holds(sys.modules["parlour"]))
+        return copies.holds(given) or by_name
+
     def begin(self, game: Game, state: tuple[object, ...], settings: Settings) -> tuple[object, ...]:
         """Read all that play can reach from a position, and give its state as the rules will hold it."""
         with self.running():
@@ -63,14 +72,14 @@ class Program:
         if (game, settings) not in self._rules:
             with self.running():
                 self.copies.of(game)
-                given = {name: self.copies.of(thaw(settings[name])) for name in game.settings}
-                for name, value in given.items():
+                own = {name: self.copies.of(thaw(settings[name])) for name in game.settings}
+                for name, value in own.items():
                     if type(value) is SetArgument:
                         value.inherited = True
                     self.outside.watch(name, value)
-                entry = self._entries[game, settings] = self.copies.of(game.rules), Root(self, game, given)
+                entry = self._entries[game, settings] = self.copies.of(game.rules), Root(self, game, own)
                 rules = self.cutter.rules(*entry)
-            self._rules[game, settings] = partial(rules, **given) if given else rules
+            self._rules[game, settings] = partial(rules, **own) if own else rules
         return self._rules[game, settings]
 
     def entry(self, game: Game, settings: Settings) -> tuple[Rules, Root]:

@@ -12,7 +12,7 @@ from typing import Any
 from parlour.exact.intervals import EVERYTHING, RealInterval
 from parlour.rules.continuations import Continuation
 from parlour.rules.cutting.routines import UNKNOWN
-from parlour.rules.frontend.arithmetic import _fraction
+from parlour.rules.frontend.arithmetic import literal_fraction
 from parlour.rules.frontend.runtime import BUILTINS
 from parlour.rules.frozen import thaw
 from parlour.rules.games import REQUIRED, Game, game
@@ -181,7 +181,7 @@ class Analysis:
 
         match node:
             case ast.Constant(thing):
-                return constant(_fraction(thing) if type(thing) is float and isfinite(thing) else thing)
+                return constant(literal_fraction(thing) if type(thing) is float and isfinite(thing) else thing)
             case ast.Name(name):
                 return self._stored(self._equations.value((body, name), self._definitions(body, name)))
             case ast.Attribute():

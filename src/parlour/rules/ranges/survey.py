@@ -41,9 +41,8 @@ class Survey:
 
     def __init__(self, copies: Copies) -> None:
         self._copies = copies
-        pairs = list(copies._copies.values())  # noqa: SLF001
         # What a stand-in replaces is judged too, as it tells NumPy's from Python's.
-        held = [part for thing, made in pairs for part in ([made] if _is_own(made) else [thing, made])]
+        held = [part for thing, made in copies.met() for part in ([made] if _is_own(made) else [thing, made])]
         own = {f for f in held if type(f) is FunctionType and _is_own(f) and not _is_generated(f)}
         codes = [code for function in own for code in codes_in(function.__code__)]
         names = {name for code in codes for name in code.co_names}

@@ -12,7 +12,7 @@ from parlour.base.output_files import write_whole
 from parlour.base.progress import Progress, silent
 from parlour.rules import Game, Position
 from parlour.show.dispatch import Dispatcher
-from parlour.solver import Bounds
+from parlour.solver import Bounds, Solution
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -99,6 +99,10 @@ def _no_picture(result: object) -> Picture:
         hint = "Solve it first: draw(solve(...))."
     elif isinstance(result, Bounds):
         hint = "It holds no moves. Solve the game without `bounded`."
+    elif isinstance(result, Solution):
+        hint = (
+            "A game with `given`, with calls that are added or multiplied, or that was cut off, has no graph to draw."
+        )
     raise InputError(f"There is no picture of this {type(result).__name__}. {hint}")
 
 

@@ -23,6 +23,8 @@ def draw_distribution(solution: LabelledSolution) -> Picture:
         bars.append((f"({len(rest):,} more)", sum((chance for _, chance in rest), Fraction(0)), GREY))
     if solution.never_ends:
         bars.append(("(never ends)", solution.never_ends, GREY))
+    if solution.rest:
+        bars.append(("(left over)", solution.rest, GREY))
     names, heights, fills = zip(*bars)
     title = (
         f"{wrapped(repr(solution.position), 60)}\nOutcomes ({solution.status}, {counted(solution.states, 'position')})"

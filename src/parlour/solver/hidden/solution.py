@@ -157,7 +157,7 @@ class HiddenSolution(Solution):
             raise InputError("Two players move at once here. Name one, with player=0 or player=1.")
         return self._equilibrium.move_values(decisions[0]) if decisions else {}
 
-    def distribution(self) -> dict[Value, Fraction]:
+    def distribution(self, *, bounded: Fraction | float | None = None) -> dict[Value, Fraction]:
         tree = self._tree
         reached = zip(tree.nodes, tree.reach(self._profile))
         return public_distribution((node.payoff, chance) for node, chance in reached if chance and not node.children)

@@ -1,27 +1,22 @@
 """What given mixtures guarantee on a loop: the value of the best reply to them, found exactly."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.values import Interval, Utility
+from parlour.exact.values import Interval
 from parlour.rules.recorder import TOGETHER
 from parlour.rules.trees import lines
 from parlour.solver.simultaneous.matrices import Mixture, gap
 from parlour.solver.strategy import ForkSolution
-from parlour.solver.turn_based.arena import Arena, Loop, LoopArena
+from parlour.solver.turn_based.arena import Arena, Loop, TwoSidedArena
 from parlour.solver.turn_based.strategy_improvement import ArenaSolution, solve_arena
 
 
-class TwoSidedArena(LoopArena):
-    """A loop as each side sees it, when that side maximises and assumes the worst of all that lies beyond.
-
-    Node i of the loop is place 2i for the side that wants its number high, and place 2i + 1, negated, for the other.
-    So a guarantee at the first is a lower bound, and one at the second is minus an upper bound.
-    """
+class MatrixArena(TwoSidedArena):
+    """Each side maximises, and plays a mixture at each `together`."""
 
     def __init__(self, loop: Loop, edge_interval: Callable[[int], Interval]) -> None:
-        self._edge_interval = edge_interval
-        super().__init__(loop)
+        super().__init__(loop, edge_interval)
         graph, arena = loop.graph, self.arena
         self.matrices: dict[int, list[list[int]]] = {}
         """For the place of each `together`, its edges: a row for each move of the maximiser."""
@@ -31,13 +26,6 @@ class TwoSidedArena(LoopArena):
             if graph.owner[node] == TOGETHER:
                 moves = lines(graph.odds[node] or (), side < 0)
                 self.matrices[place] = [[arena.first[place] + branch for branch in line] for line in moves]
-
-    def _first_seats(self) -> Iterable[int]:
-        return (seated for node in self.loop.nodes for seated in (node, ~node))
-
-    def _beyond(self, edge: int, sign: int) -> Utility:
-        low, high = self._edge_interval(edge)
-        return low if sign > 0 else high
 
     def prove(self, mixtures: Mapping[int, Mixture]) -> "Guarantee":
         """Fix the maximiser's mixtures, and solve what is left: a game in which the players move in turn."""
@@ -72,7 +60,7 @@ class Guarantee:
     """Proved bounds on each node of a loop, and the play that secures them."""
 
     def __init__(
-        self, sides: TwoSidedArena, mixtures: Mapping[int, Mixture], fixed: Arena, solved: ArenaSolution
+        self, sides: MatrixArena, mixtures: Mapping[int, Mixture], fixed: Arena, solved: ArenaSolution
     ) -> None:
         self.secured = {place: (solved.values[place], mixture) for place, mixture in mixtures.items()}
         self.forks: dict[int, ForkSolution] = {}

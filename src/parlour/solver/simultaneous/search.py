@@ -13,7 +13,7 @@ from parlour.exact.linear import Elimination, renumbered
 from parlour.exact.markov import ChainSystem
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction, rational
 from parlour.exact.values import finite, mean
-from parlour.solver.simultaneous.guarantees import TwoSidedArena
+from parlour.solver.simultaneous.guarantees import MatrixArena
 from parlour.solver.simultaneous.matrices import Mixture, optimum, pure
 
 SMALL = 40
@@ -27,7 +27,7 @@ _Number = TypeVar("_Number", float, Rational)
 
 
 class MixtureSearch:
-    def __init__(self, loop: TwoSidedArena, beat: Callable[[], None], wary: bool = False) -> None:
+    def __init__(self, loop: MatrixArena, beat: Callable[[], None], wary: bool = False) -> None:
         """A `wary` side stops far more often when ahead than when behind, so it takes no risks just to delay a loss."""
         self.wary, self._haste = wary, ONE
         self.arena, self.beat, self.together = loop.arena, beat, loop.matrices.keys()

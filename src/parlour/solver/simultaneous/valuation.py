@@ -13,7 +13,7 @@ from parlour.exact.values import GAIN, Infinite, Interval, OppositeInfinitiesErr
 from parlour.rules.graph import Graph
 from parlour.rules.recorder import TOGETHER
 from parlour.rules.trees import lines
-from parlour.solver.simultaneous.guarantees import Guarantee, TwoSidedArena
+from parlour.solver.simultaneous.guarantees import Guarantee, MatrixArena
 from parlour.solver.simultaneous.matrices import Mixture, gap, optimum
 from parlour.solver.simultaneous.search import SMALL, MixtureSearch
 from parlour.solver.simultaneous.zero_sum import ZeroSum
@@ -165,7 +165,7 @@ class MixedValuation:
                 best = [edge - graph.first[node] for edge in solved.best.get(node, [graph.first[node]])]
                 self._keep(node, ForkSolution(value, value, best))
             return
-        sides = TwoSidedArena(loop, self.edge_interval)
+        sides = MatrixArena(loop, self.edge_interval)
         try:
             found = self._guarantee(sides, inherited + self._slack)
         except NoLoopValueError as error:
@@ -173,7 +173,7 @@ class MixedValuation:
         for node, fork in found.forks.items():
             self._keep(node, fork)
 
-    def _guarantee(self, loop: TwoSidedArena, allowed: Utility) -> Guarantee:
+    def _guarantee(self, loop: MatrixArena, allowed: Utility) -> Guarantee:
         if not loop.matrices:
             return loop.prove({})
         found = self._tighten(loop, MixtureSearch(loop, self._beat), allowed, None)
@@ -181,9 +181,7 @@ class MixedValuation:
             return self._tighten(loop, MixtureSearch(loop, self._beat, wary=True), allowed, found)
         return found
 
-    def _tighten(
-        self, loop: TwoSidedArena, search: MixtureSearch, allowed: Utility, best: Guarantee | None
-    ) -> Guarantee:
+    def _tighten(self, loop: MatrixArena, search: MixtureSearch, allowed: Utility, best: Guarantee | None) -> Guarantee:
         """Prove ever finer mixtures, until the bounds are close enough or stop closing."""
         arena = loop.arena
         # A small loop gets spare digits, to show up a rational value.
@@ -210,7 +208,7 @@ class MixedValuation:
             bits = min(2 * bits, first) if bits < first else 2 * bits
 
 
-def _improved(loop: TwoSidedArena, best: Guarantee | None, mixtures: dict[int, Mixture]) -> Guarantee:
+def _improved(loop: MatrixArena, best: Guarantee | None, mixtures: dict[int, Mixture]) -> Guarantee:
     """Prove a proposal. It may suit only one side, or part of the loop, so try it joined to the best so far too."""
     found = loop.prove(mixtures)
     if best is None:

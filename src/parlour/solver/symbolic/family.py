@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
+from typing import Any
 
 from parlour.base.errors import LimitError, RulesError, UnsolvedError
 from parlour.base.progress import Progress, silent
@@ -17,6 +18,8 @@ from parlour.rules.brief import brief
 from parlour.rules.frozen import parts
 from parlour.rules.graph import Graph
 from parlour.rules.payoffs import NAMES_READ, direction, pinned, whole_weights
+from parlour.rules.positions import Position
+from parlour.solver.intervals.valuation import IntervalValuation
 from parlour.solver.turn_based.strategy import PureStrategy
 from parlour.solver.turn_based.valuation import Valuation, evaluate, require_finite
 
@@ -49,7 +52,9 @@ class Family:
                     f"No value of {self.name} makes every weight positive and keeps every discount between 0 and 1: "
                     f"{brief(function)} cannot be positive along with the rest."
                 )
-        for function in _functions([share for reward in self.graph.rewards for share in shares(reward)]):
+        for function in _functions(
+            [share for reward in self.graph.rewards for share in shares(reward)] + _numbers(self.graph)
+        ):
             intervals = _cut(intervals, function.denominator)
         return intervals
 
@@ -65,11 +70,22 @@ class Family:
         scales = [finite(evaluated(scale, point)) for scale in graph.scales]
         ordinary = replace(graph, odds=[odds[kind] for kind in self.kind], rewards=rewards, scales=scales)
         try:
-            valuation = evaluate(ordinary, progress)
+            valuation = self._with_parts(ordinary, point, progress) if graph.parts else evaluate(ordinary, progress)
             require_finite(valuation)
         except UnsolvedError as error:
             raise UnsolvedError(f"At {self.name} = {shortened(point)}: {error}") from None
         return valuation
+
+    def _with_parts(self, graph: Graph, point: Fraction, progress: Progress) -> Valuation:
+        """They hold no choice, and are on no loop."""
+        parts = {node: (f.mapped(lambda n: evaluated(n, point)), holder) for node, (f, holder) in graph.parts.items()}
+        solved = IntervalValuation(replace(graph, parts=parts), progress).solve()
+        solved.require_finite()
+        if solved.rounded or solved.unbounded:
+            raise self.too_large(f"A function of {self.name} is too long, or infinite.")
+        return Valuation(
+            solved.graph, solved.values, graph.first[:-1], set(), solved.edge_value, solved.order, solved.loops
+        )
 
     def strategy_at(self, point: Fraction) -> PureStrategy:
         """Ask it questions with the symbol pinned at the same point."""
@@ -86,6 +102,11 @@ def evaluated(value: Utility, point: Fraction) -> Utility:
     return rational(value(point)) if isinstance(value, RationalFunction) else value
 
 
+def _numbers(graph: Graph) -> list[Any]:
+    """Those in the sums and products of calls."""
+    return [number for polynomial, _ in graph.parts.values() for number in polynomial.numbers()]
+
+
 def _functions(numbers: Iterable[object]) -> list[RationalFunction]:
     return list(dict.fromkeys(number for number in numbers if isinstance(number, RationalFunction)))
 
@@ -100,11 +121,17 @@ def has_symbol(graph: Graph) -> bool:
     return next(symbol_names(graph), None) is not None
 
 
+def starts_with_symbol(start: Position) -> bool:
+    return next(_within([start.state, start.settings]), None) is not None
+
+
 def symbol_names(graph: Graph) -> Iterator[str]:
     yield from _within([graph.states[0], graph.homes[0].settings])
     if NAMES_READ:
         yield from _within(odds for odds in graph.odds if odds and not isinstance(odds[0], int))
-        yield from _within([*graph.rewards, *graph.scales, *(game.endless for game, _ in graph.tables)])
+        yield from _within(
+            [*graph.rewards, *graph.scales, *_numbers(graph), *(game.endless for game, _ in graph.tables)]
+        )
 
 
 def _within(things: Iterable[object]) -> Iterator[str]:

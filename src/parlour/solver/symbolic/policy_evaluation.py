@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from parlour.base.errors import UnsolvedError
 from parlour.base.progress import Monitor, Progress, silent
 from parlour.exact.components import components
 from parlour.exact.functions import RationalFunction
@@ -11,7 +12,7 @@ from parlour.exact.linear import Elimination
 from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.exact.values import Payoffs, Utility, finite, shares
 from parlour.solver.symbolic.family import Family
-from parlour.solver.turn_based.loops import endless_payoffs
+from parlour.solver.turn_based.loops import Endless, endless_payoffs
 from parlour.solver.turn_based.valuation import Valuation
 
 HIGHEST_DEGREE = 1000
@@ -20,11 +21,11 @@ HIGHEST_DEGREE = 1000
 class PolicyEvaluation:
     """Follows one strategy after another, and values again only the nodes that a change can affect."""
 
-    def __init__(self, family: Family, progress: Progress) -> None:
+    def __init__(self, family: Family, progress: Progress, endless: Endless | None = None) -> None:
         self.family, self.graph = family, family.graph
         self.order, self.loops = components(self.graph.first, self.graph.target)
         self.values: dict[int, Utility] = {}
-        self.endless = endless_payoffs(self.graph)
+        self.endless = endless or endless_payoffs(self.graph)
         self.changed: set[int] = set()
         """The nodes whose values the last strategy changed."""
         self._played: Sequence[int] = [-1] * len(self.order)
@@ -79,6 +80,9 @@ class PolicyEvaluation:
         rows: dict[int, dict[int, Rational]] = {node: {} for node in nodes}
         known = dict.fromkeys(nodes, self._zero)
         for node, row in rows.items():
+            if node in graph.parts:  # it is on no loop
+                known[node] = graph.parts[node][0](list(map(self.edge_value, graph.edges(node))))
+                continue
             for edge, chance in self._taken(node):
                 step, target = graph.step[edge], graph.target[edge]
                 if target in rows:
@@ -98,6 +102,10 @@ class PolicyEvaluation:
 
 def variance(family: Family, sample: Valuation) -> Utility:
     """Of the total under the sample's play: the value of a game in which each edge pays its squared surprise."""
+    if family.graph.parts:
+        raise UnsolvedError(
+            f"`variance` has no answer with a symbol where calls are added or multiplied. Give {family.name} a number."
+        )
     graph, means = family.graph, PolicyEvaluation(family, silent)
     for node in sample.order:
         sample.values[node]  # this settles a close choice
@@ -111,7 +119,8 @@ def variance(family: Family, sample: Valuation) -> Utility:
             rewards.append(Payoffs(squares) if graph.players else squares[0])
             scales.append(graph.scales[graph.step[edge]] ** 2)
     squared = replace(graph, step=array("i", range(1, len(rewards))), rewards=rewards, scales=scales)
-    spread = PolicyEvaluation(Family(squared, family.name, family.max_states), silent)
-    spread.endless = lambda _: None  # endless play holds no more surprises
+    spread = PolicyEvaluation(
+        Family(squared, family.name, family.max_states), silent, lambda _: None
+    )  # no more surprises
     spread.follow(sample.played)
     return spread.values[graph.roots[0]]

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from parlour.exact.markov import Numbering
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.values import Infinite, Utility, finite, shares
+from parlour.exact.values import Infinite, Interval, Utility, finite, shares
 from parlour.rules.graph import Graph
 
 
@@ -152,3 +152,22 @@ class LoopArena:
         """A value in the arena, as a value in the graph."""
         value = measured if self.seated[place] >= 0 else -measured
         return value + self._endless.get(self.node(place), ZERO) if self._endless else value
+
+
+class TwoSidedArena(LoopArena):
+    """A loop as each side sees it, when that side assumes the worst of all that lies beyond.
+
+    Node i of the loop is place 2i for the side that wants its number high, and place 2i + 1, negated, for the other.
+    So a guarantee at the first is a lower bound, and one at the second is minus an upper bound.
+    """
+
+    def __init__(self, loop: Loop, edge_interval: Callable[[int], Interval]) -> None:
+        self._edge_interval = edge_interval
+        super().__init__(loop)
+
+    def _first_seats(self) -> Iterable[int]:
+        return (seated for node in self.loop.nodes for seated in (node, ~node))
+
+    def _beyond(self, edge: int, sign: int) -> Utility:
+        low, high = self._edge_interval(edge)
+        return low if sign > 0 else high

@@ -68,11 +68,11 @@ class Enclosure:
                 else:
                     self.chance[edge] = weights[edge - self.first[node]] / total
 
-    def pin(self, node: cython.int, value: Rational) -> None:
-        """Take an exact value."""
-        if abs(value) > _HUGE:
+    def pin(self, node: cython.int, low: Rational, high: Rational) -> None:
+        """Take exact bounds."""
+        if max(-low, high) > _HUGE:
             raise OverflowError
-        self.low[node], self.high[node] = nextafter(float(value), -inf), nextafter(float(value), inf)
+        self.low[node], self.high[node] = nextafter(float(low), -inf), nextafter(float(high), inf)
 
     def chain(self, nodes: cython.int[::1]) -> None:
         """Enclose nodes that lie on no loop, each after all that it leads to."""

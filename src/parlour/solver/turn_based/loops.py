@@ -14,6 +14,8 @@ from parlour.solver.turn_based.arena import Loop, LoopArena
 from parlour.solver.turn_based.stalling import Cause, NoLoopValueError
 from parlour.solver.turn_based.strategy_improvement import solve_arena
 
+Endless = Callable[[int], Utility | None]
+"""What endless play is worth at each node, where that is known."""
 _PROBLEMS = {
     Cause.UNDECLARED: (
         "Play can go round this loop for ever at no cost, and the rules do not say what that is worth:\n    {loop}\n"
@@ -84,7 +86,7 @@ def loop_text(graph: Graph, cycle: Iterable[int]) -> str:
     return " -> ".join(calls)
 
 
-def endless_payoffs(graph: Graph) -> Callable[[int], Utility | None]:
+def endless_payoffs(graph: Graph) -> Endless:
     """What endless play is worth at each node.
 
     A function that does not say takes the payoff that all the others agree on, unless a change of seats between two

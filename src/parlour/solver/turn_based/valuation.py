@@ -104,7 +104,7 @@ class OnDemand:
                 for node in nodes:
                     if isinstance(self._known[node], Infinite):
                         raise OverflowError
-                    enclosure.pin(node, self._known[node])
+                    enclosure.pin(node, self._known[node], self._known[node])
                     unsure[node] = True  # exact values chose here, and there may be a tie
             elif any(map(unsure.__getitem__, nodes)):
                 self._asked[loop] = MOST_FORMS

@@ -1,6 +1,7 @@
 """The tasks behind a game's pages: solving it, stepping through it and playing it."""
 
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import NamedTuple
 
 from parlour.base.errors import InputError
@@ -43,7 +44,11 @@ def solve_task(progress: Progress, setup: Setup) -> dict[str, object]:
     solution = solved(setup, progress)
     progress("Reporting", 0, None)
     result: dict[str, object] = {"text": terminal.text(report(solution))}
-    if not setup.symbolic and (value := solution.value) is not None and exact_text(value) != exact_text(value, True):
+    if (
+        not setup.symbolic
+        and isinstance(value := solution.value, Fraction | tuple)
+        and exact_text(value) != exact_text(value, True)
+    ):
         result["in_full"] = exact_text(value, True)
     return result | {"report": drawn(headed("Solution", "Game", report(solution, page=True)), progress)}
 

@@ -1,0 +1,1 @@
+"""Games that add or multiply calls, each of which is an independent play."""

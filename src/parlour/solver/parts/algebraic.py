@@ -1,0 +1,64 @@
+"""The exact value of a position that the solver has only enclosed, as the root of a polynomial."""
+
+from fractions import Fraction
+from typing import Any
+
+from parlour.exact.algebraic import Algebraic
+from parlour.exact.intervals import RealInterval, around
+from parlour.exact.markov import Numbering
+from parlour.exact.numbers import fraction
+from parlour.exact.resultants import HIGHEST_DEGREE, first_coordinate
+from parlour.solver.intervals.systems import Formula, formulas
+from parlour.solver.intervals.valuation import IntervalValuation
+
+MOST_UNKNOWNS = 24
+MOST_NODES = 2000
+MOST_TERMS = 5000
+
+
+def exact_value(valuation: IntervalValuation, number: int) -> Fraction | Algebraic | None:
+    """None if it is not found. There is an unknown for each position on a loop whose value is not yet exact."""
+    graph, values, start = valuation.graph, valuation.values, valuation.graph.roots[number]
+    if type(values[start]) is not RealInterval:
+        return fraction(values[start])
+    inexact, equations = Numbering(start), dict[int, Formula]()
+    for node in inexact.met:
+        best = valuation.best(node) if graph.aim[node] else [0]
+        if best is None or valuation.rounded or len(inexact.met) > MOST_NODES or not values[node].is_finite:
+            return None
+        equations[node] = formulas(graph, node)[best[0]]
+        for target in equations[node].nodes:
+            if target >= 0 and type(values[target]) is RealInterval:
+                inexact.of(target)
+    looped = {node for first, stop in valuation.loops for node in valuation.order[first:stop]}
+    unknowns = [n for n in inexact.met if n == start or (n in looped and graph.roots[graph.holder(n)] == n)]
+    if len(unknowns) > MOST_UNKNOWNS:
+        return None
+    from flint import fmpq, fmpq_mpoly_ctx
+
+    ring = fmpq_mpoly_ctx.get(("x", len(unknowns)))
+    known: dict[int, Any] = dict(zip(unknowns, ring.gens()))
+
+    def constant(number: Any) -> Any:
+        return ring.constant(fmpq(int(number.numerator), int(number.denominator)))
+
+    def expanded(node: int) -> Any:
+        polynomial, targets = equations[node]
+        for target in targets:
+            if target not in known:
+                known[target] = (
+                    expanded(target) if target in equations else constant(values[target] if target >= 0 else 0)
+                )
+        terms = [known[target] for target in targets]
+        if (
+            sum(term.total_degree() for term in terms) > HIGHEST_DEGREE * len(terms)
+            or sum(map(len, terms)) > MOST_TERMS
+        ):
+            raise OverflowError
+        return polynomial.mapped(constant)(terms)
+
+    try:
+        system = [expanded(node) - known[node] for node in unknowns]
+    except (OverflowError, RecursionError):
+        return None
+    return first_coordinate(system, [around(values[node]) for node in unknowns])

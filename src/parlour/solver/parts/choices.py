@@ -1,0 +1,78 @@
+"""Whether best play in each part, taken alone, is best play in the whole."""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from parlour.exact.components import components
+from parlour.exact.graphs import Attractor
+from parlour.exact.intervals import CHANCES, EVERYTHING, NOT_NEGATIVE, RealInterval, around
+from parlour.rules.graph import Graph
+from parlour.rules.mistakes import mistake
+from parlour.rules.parts import ONE_PAYOFF
+from parlour.solver.turn_based.loops import endless_payoffs, refusal
+
+_SEATS = (
+    "This adds or multiplies calls that hold choices, and in which the players change seats, as in `-f(...)`. Each "
+    "call is a whole play of its own, so this is not a game in which they move in either. Put both in one state."
+)
+_NOT_MONOTONE = (
+    "This adds or multiplies calls that hold choices, and is not monotone: a higher payoff in one of them could lower "
+    "the total. With choices, use sums, positive multiples, and products of calls that never pay less than 0."
+)
+
+
+def require_separable(graph: Graph, beyond: Callable[[int], RealInterval] = lambda _: EVERYTHING) -> None:
+    """Refuse parts that cannot be solved one at a time. `beyond` bounds what each unexplored position can pay."""
+    holder = graph.position(graph.holder(min(graph.parts)))
+    if graph.players or graph.hidden or graph.simultaneous:
+        kinds = "Calls cannot be added or multiplied in a game with `sees` or `together`."
+        raise mistake(ONE_PAYOFF if graph.players else kinds, holder)
+    nodes, unexplored = range(len(graph.owner)), graph.unexplored() if holder.settings.program.chooses else ()
+    if not (choices := [node for node in nodes if graph.aim[node] and len(graph.edges(node)) > 1] + [*unexplored]):
+        return
+    choosing = _leading_to(graph, choices)
+    swaps = [node for node in nodes if any(graph.scales[graph.step[edge]] < 0 for edge in graph.edges(node))]
+    swapping, ranges = _leading_to(graph, swaps), _payoff_ranges(graph, beyond)
+    for node, (polynomial, _) in graph.parts.items():
+        calls = [graph.target[edge] for edge in graph.edges(node)]
+        for call, slope in zip(calls, polynomial.slopes([ranges[call] for call in calls])):
+            if call in choosing and (slope.low < 0 or call in swapping):
+                raise refusal(graph, node, _NOT_MONOTONE if slope.low < 0 else _SEATS)
+
+
+def _leading_to(graph: Graph, goals: list[int]) -> dict[int, int]:
+    onward = {
+        n: [t for t in graph.target[graph.first[n] : graph.first[n + 1]] if t >= 0] for n in range(len(graph.owner))
+    }
+    attractor = Attractor(onward, lambda _: False)
+    attractor.add(goals)
+    return attractor.rank
+
+
+def _payoff_ranges(graph: Graph, beyond: Callable[[int], RealInterval]) -> list[RealInterval]:
+    """For each node, bounds on what any play from it pays."""
+    order, loops = components(graph.first, graph.target)
+    ranges, endless, unexplored = [EVERYTHING] * len(order), endless_payoffs(graph), graph.unexplored()
+
+    def step(node: int) -> RealInterval:
+        if node in unexplored:
+            return beyond(graph.holder(node))
+        options: list[Any] = []
+        for edge in graph.edges(node):
+            after = ranges[graph.target[edge]] if graph.target[edge] >= 0 else around(0)
+            options.append(after * graph.scales[graph.step[edge]] + graph.rewards[graph.step[edge]])  # type: ignore[operator]
+        return (graph.parts[node][0].image(options) if node in graph.parts else reduce(or_, options)).rounded(64)
+
+    done = 0
+    for start, stop in [*loops, (len(order), len(order))]:
+        for node in order[done:start]:
+            ranges[node] = step(node)
+        for span in (CHANCES, NOT_NEGATIVE, EVERYTHING):
+            for node in order[start:stop]:
+                ranges[node] = span
+            if all(step(node) | (endless(node) or 0) in span for node in order[start:stop]):  # type: ignore[operator]
+                break
+        done = stop
+    return ranges

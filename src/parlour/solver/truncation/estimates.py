@@ -1,0 +1,72 @@
+"""Guessing the value from truncations that double in size. Nothing here is proved."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from parlour.exact.intervals import RealInterval
+from parlour.exact.numbers import ZERO, Rational
+from parlour.exact.values import finite
+from parlour.rules.graph import Graph
+from parlour.solver.truncation.bounds import Bounder
+from parlour.solver.turn_based.loops import endless_payoffs
+
+SHRINKS = mpq(3, 4)
+"""A sequence is taken to converge if each step is at most this share of the one before."""
+FAINT = mpq(1, 10**6)
+
+
+class Estimate(NamedTuple):
+    value: Rational
+    error: Rational
+    """How far out it seems that it may be."""
+
+
+class Estimates:
+    """Each values the frontier as endless play, or at 0. Its leak is how far it moves if that value moves by 1."""
+
+    def __init__(self, bounder: Bounder, width: Fraction) -> None:
+        self._bounder, self._width = bounder, mpq(width)
+        self._values: list[RealInterval] = []
+        self._leaks: list[Rational] = []
+        self.declared = False
+        """Whether the rules say what endless play is worth."""
+
+    def add(self, graph: Graph, frontier: Mapping[int, RealInterval]) -> None:
+        endless = endless_payoffs(graph)
+        self.declared = all(endless(node) is not None for node in frontier)
+        guesses = {node: mpq(min(max(finite(endless(node) or ZERO), e.low), e.high)) for node, e in frontier.items()}
+        near = {
+            node: RealInterval(max(guess - 1, frontier[node].low), min(guess + 1, frontier[node].high))
+            for node, guess in guesses.items()
+        }
+        value, moved = self._bounder.valued(graph, guesses).ends(0), self._bounder.valued(graph, near).ends(0)
+        self._values.append(value)
+        self._leaks.append(moved.width)  # type: ignore[arg-type]
+
+    @property
+    def leaks(self) -> bool:
+        """Whether play seems to have a chance of going on for ever."""
+        return len(self._leaks) < 2 or self._leaks[-1] > max(FAINT, SHRINKS * self._leaks[-2])
+
+    def is_settled(self) -> bool:
+        """Whether two doublings in a row have changed far less than the width."""
+        last = self._values[-3:]
+        return len(last) == 3 and (last[0] | last[1] | last[2]).width <= self._width / 1000
+
+    def best(self) -> Estimate | None:
+        """None if the values do not seem to converge."""
+        last = self._values[-4:]
+        if len(last) < 2 or not all(ends.is_finite for ends in last):
+            return None
+        values, error = [mpq(ends.low + ends.high) / 2 for ends in last], mpq((last[-1] | last[-2]).width)
+        if error <= self._width * (1 + abs(values[-1])):
+            return Estimate(values[-1], error)
+        steps = [after - before for before, after in pairwise(values)]
+        if len(steps) < 3 or not all(before and 0 < after / before <= SHRINKS for before, after in pairwise(steps)):
+            return None
+        one, other = (values[n + 1] + steps[n] ** 2 / (steps[n - 1] - steps[n]) for n in (1, 2))  # Aitken's method
+        return Estimate(other, 2 * abs(other - one) + self._width)

@@ -54,7 +54,11 @@ nav:
       - how-to/solve-a-game.md
       - how-to/solve-simultaneous-moves.md
       - how-to/solve-hidden-information.md
+      - how-to/condition-on-an-event.md
+      - how-to/combine-independent-parts.md
+      - how-to/solve-an-infinite-game.md
       - how-to/vary-the-odds.md
+      - how-to/solve-for-the-odds.md
       - how-to/walk-a-game.md
       - how-to/certify-an-answer.md
       - how-to/measure-a-rule.md
@@ -72,6 +76,7 @@ nav:
       - explanation/index.md
       - explanation/reading.md
       - explanation/solver.md
+      - explanation/beyond-finite.md
       - explanation/engine.md
       - explanation/audits.md
       - explanation/guesses.md

@@ -53,6 +53,10 @@ def versus(title, name, rounds=3, **settings):
 
 CONTESTS = [
     Contest(
+        "Quicksort's comparisons, 500 items",
+        {"Parlour": parlour("quicksort", n=500), "Script": peer(scripts.quicksort, 500)},
+    ),
+    Contest(
         "Red and black, 300 + 300",
         {
             "Parlour": parlour("red_black", red=300, black=300),

@@ -128,3 +128,11 @@ def conquest_by_table(army, held=TERRITORIES):
         return 0
     mine, theirs = chance(losses(min(3, army - 1), min(2, held[0])))
     return conquest_by_table(army - mine, (held[0] - theirs, *held[1:]))
+
+
+@game
+def quicksort(n):
+    if n < 2:
+        return 0
+    pivot = chance(range(n))
+    return n - 1 + quicksort(pivot) + quicksort(n - 1 - pivot)

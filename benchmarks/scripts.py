@@ -141,3 +141,10 @@ def pig(goal):
                     change = max(change, abs(value - row[turn]))
                     row[turn] = value
     return wins[0][0][0]
+
+
+@cache
+def quicksort(n):
+    if n < 2:
+        return 0
+    return n - 1 + Fraction(sum(quicksort(pivot) + quicksort(n - 1 - pivot) for pivot in range(n)), n)

@@ -17,6 +17,7 @@ if "PARLOUR_REFERENCE" not in os.environ:
 REFERENCE = Path(os.environ["PARLOUR_REFERENCE"])
 SIMULATIONS = json.loads((REFERENCE / "answers" / "simulations.json").read_text())
 PUZZLES = json.loads((REFERENCE / "answers" / "puzzles.json").read_text())
+BEYOND = json.loads((REFERENCE / "answers" / "beyond_finite.json").read_text())
 SOLVED = ["risk", "opposed", "full_house", "last_three"]
 
 
@@ -57,3 +58,53 @@ def test_what_is_refused_can_be_simulated(name, cause, about):
 @pytest.mark.parametrize("row", [row for row in PUZZLES if row["game"] in SOLVED], ids=lambda row: row["game"])
 def test_puzzle(row):
     assert parlour("solve", f"examples/{row.get('file', 'puzzles.py')}", row["game"])["value"] == row["value"]
+
+
+def holds(answer, value):
+    """Whether it is that exactly, or a proved interval around it that is no wider than 1e-9."""
+    low, high = map(Fraction, answer.get("interval", [answer["value"]] * 2))
+    return answer["status"] != "conjectured" and low <= Fraction(value) <= high <= low + Fraction(1, 10**9)
+
+
+@pytest.mark.parametrize("row", BEYOND, ids=lambda row: row["game"])
+def test_beyond_finite(row):
+    answer = parlour("solve", "examples/beyond_finite.py", row["game"])
+    about = row.get("about") or float(Fraction(row["value"]))
+    assert float(answer["decimal"]) == pytest.approx(about, abs=1e-9)
+    if row["game"] in ("table_tennis", "greedy"):
+        assert holds(answer, row["value"])
+    elif row["game"] in ("prime_total", "cliff"):
+        assert answer["status"] == "conjectured"
+        assert about - 1e-9 < Fraction(answer["interval"][0]) <= about
+    else:
+        assert answer["status"] == "exact"
+        assert answer["value"] == row["value"] if "value" in row else answer["value"]["polynomial"]
+
+
+def test_petersburg_has_no_estimate():
+    answer = parlour("solve", "examples/beyond_finite.py", "petersburg")
+    assert (answer["status"], answer["interval"][1], "decimal" in answer) == ("conjectured", "inf", False)
+
+
+ODDS = [row for row in PUZZLES if row["game"] in ("wild", "shots", "three_of_ten", "tree")]
+
+
+@pytest.mark.parametrize("row", ODDS, ids=lambda row: row["game"])
+def test_puzzle_with_parts_or_odds(row):
+    question = ["--equals", row["equals"]] if "equals" in row else ["--maximize"] * ("maximum" in row)
+    answer = parlour(
+        "solve", "examples/puzzles.py", row["game"], *["--symbol", row.get("symbol")] * bool(question), *question
+    )
+    if "equals" in row:
+        assert [float(root["decimal"]) for root in answer["roots"]] == [pytest.approx(row["at"], abs=1e-10)]
+    elif "maximum" in row:
+        assert (answer["optimum"]["value"], [at["value"] for at in answer["optimum"]["at"]]) == (
+            row["maximum"],
+            [row["at"]],
+        )
+    else:
+        assert (
+            holds(answer, row["value"])
+            if "value" in row
+            else float(answer["decimal"]) == pytest.approx(row["about"], abs=1e-12)
+        )

@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from html import unescape
 from html.parser import HTMLParser
+from math import prod
 from pathlib import Path
 
 import nbformat
@@ -19,6 +20,7 @@ from parlour import (
     choose,
     describe,
     game,
+    given,
     guess,
     hats,
     penney,
@@ -66,6 +68,16 @@ def echo(*, n=1):
     return n if isinstance(n, int) else 1 // 0
 
 
+@game
+def amoeba():
+    return prod(amoeba() for _ in range(chance(range(4))))
+
+
+@game
+def doubling(pot=1):
+    return chance([True, doubling(pot << 100)])
+
+
 def wrong():
     return "other"
 
@@ -85,6 +97,11 @@ RESULTS = {
     "symbolic": (lambda: solve(bet()), "p < 1/3"),
     "piecewise": (lambda: solve(bet()).value, "1/3 if p <= 1/3"),
     "function": (lambda: (1 + p) ** 300, "p**300"),
+    "conditioned": (lambda: solve(lambda: given(chance([0, 1])) or 1), "a condition that holds"),
+    "parts": (lambda: solve(amoeba), "sqrt(2) - 1"),
+    "truncated": (lambda: solve(doubling), "cut off at its"),
+    "roots": (lambda: solve(bet()).value.where(Fraction(1, 2)), "1/2"),
+    "extreme": (lambda: solve(bet()).value.minimum(), "1/3"),
     "check": (lambda: check(pick()), "its one position"),
     "audit": (lambda: audit(pick(), wrong), "1 mistake"),
     "mistake": (lambda: audit(pick(), wrong).mistakes[0], "alert"),

@@ -211,3 +211,17 @@ def test_a_best_step_keeps_the_value_of_the_game(client, name, values):
 def test_long_chances_in_a_mixture_are_rounded(tab):
     tab.open("/games/baseball/solve")
     assert tab.rows("Opening mixtures")[0][2] == "wait: ~ 0.72666677973, swing: ~ 0.27333322027"
+
+
+@pytest.mark.parametrize(
+    ("name", "fact", "text"),
+    [
+        ("even_die", "Given", "chance 1/2"),
+        ("amoeba", "Value", "sqrt(2) - 1"),
+        ("estimated", "Estimate", "2 (not proved)"),
+    ],
+)
+def test_conditions_parts_and_truncation(tab, name, fact, text):
+    tab.open(f"/games/beyond.py:{name}/solve")
+    assert text in tab.fact(fact)
+    assert (tab.open(f"/games/beyond.py:{name}/step").status, "has no answer" in tab.error()) == (400, True)

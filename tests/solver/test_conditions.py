@@ -180,6 +180,7 @@ def test_parts_and_symbols():
         (lambda: given(chance(DIE) > 6) or 1, "never holds"),
         (lambda: given(chance(DIE) > choose([1, 2])) or 1, "with a choice"),
         (lambda: tuesday() / 2, "discount"),
+        (lambda: 0 * tuesday(), "discount"),
         (lambda: given(lambda: True) or 1, "not a condition"),
         (lambda: given(tuesday()) or 1, "cannot be compared"),
     ],

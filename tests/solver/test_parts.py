@@ -253,8 +253,9 @@ def test_one_result_may_be_used_twice_but_not_squared():
         return a + b - a * b
 
     assert solve(either).value == F(3, 4)
+    assert solve(either).variance() == F(3, 16)
     with pytest.raises(UnsolvedError, match="used twice"):
-        solve(either).variance()
+        solve(lambda: 2 * either()).variance()
 
 
 @pytest.mark.parametrize(
@@ -292,3 +293,68 @@ def test_symbols():
     assert solve(connects(p=p)).value == 1 - (1 - p * (1 - (1 - p) ** 2)) ** 2
     (root,) = solve(tree(p=p)).value.where(F(1, 2))
     assert float(root) == pytest.approx(0.5306035754, abs=1e-10)
+
+
+def test_a_key_does_not_change_the_spread():
+    @game(key=lambda n: 0)
+    def spread(n):
+        return chance([-n, n])
+
+    solution = solve(lambda: spread(1) + spread(10))
+    assert (solution.variance(), list(solution.distribution())) == (101, [-11, -9, 9, 11])
+
+
+def test_a_chance_has_a_distribution_on_loops_too():
+    solution = solve(tree(0))
+    assert (solution.distribution(), solution.variance()) == ({0: F(2, 3), 1: F(1, 3)}, F(2, 9))
+
+
+@pytest.mark.parametrize(("p", "value"), [(F(1, 10), 0), (F(9, 10), None)])
+def test_gains_and_losses_that_cancel_need_play_to_end(p, value):
+    sign = game(lambda: chance([1, -1]))
+
+    @game
+    def total():
+        return sign() + (total() + total() if chance({True: p, False: 1 - p}) else 0)
+
+    if value is None:
+        with pytest.raises(UnsolvedError, match="no finite limit"):
+            solve(total)
+    else:
+        assert solve(total).value == value
+
+
+def test_a_move_that_pays_only_once_the_rest_is_worth_enough():
+    @game
+    def firm():
+        return F(1, 2) + (option() + option() + firm() if chance({True: 1, False: 3}) else 0)
+
+    @game
+    def option():
+        return choose([0, firm() - F(3, 5)])
+
+    assert solve(firm).value == F(4, 5)
+
+
+def test_a_move_that_stalls_through_chance():
+    @game
+    def waits(ready=True):
+        if not ready or choose(["go", "wait"]) == "wait":
+            return waits(not ready or chance([True, False]))
+        return prod(waits() for _ in range(chance(range(4))))
+
+    low, high = solve(waits).interval
+    assert (low + 1) ** 2 < 2 < (high + 1) ** 2 < 2 + F(1, 10**18)
+
+
+def test_an_infinite_loss_that_is_avoided():
+    @game
+    def cost():
+        return -10 if choose("ab") == "a" else chance([-1, -1 + cost() + cost()])
+
+    @game(minimize=True)
+    def avoid():
+        return choose([family(p=F(2, 3)), 50])
+
+    assert solve(avoid).value == 50
+    assert solve(cost).value == -10

@@ -70,6 +70,7 @@ class RealInterval:
 
 EVERYTHING = RealInterval(-inf, inf)
 NOT_NEGATIVE = RealInterval(0, inf)
+NOT_POSITIVE = RealInterval(-inf, 0)
 CHANCES = RealInterval(0, 1)
 
 

@@ -26,6 +26,7 @@ Rows = dict[int, dict[int, Rational]]
 mpfr: Any = gmpy2.mpfr
 HUGE = 2**2000
 """A lower bound past this is taken to rise for ever."""
+SMALL = 100
 _HALVINGS = 40
 
 
@@ -113,34 +114,30 @@ def least_fixed_point(
 
 
 class _Search:
-    """`low` is always a proved lower bound, and F(low) > low in each unknown that is not 0 at the fixed point."""
+    """`low` is always a proved lower bound, and F(low) > low in each unknown that has left 0."""
 
     def __init__(self, system: MonotoneSystem, ceiling: End, bits: int, beat: Callable[[], None]) -> None:
         self._equations, self._ceiling, self._bits, self._beat = system.equations, ceiling, bits, beat
         self._slack = mpq(1, 2**bits)
         self.low = [ZERO] * len(system.equations) + system.constants
-        self._live = self._leave_zero()
-
-    def _leave_zero(self) -> dict[int, Equation]:
-        """The unknowns that iteration makes positive. Whether one does depends only on which others are."""
-        users: dict[int, set[int]] = {}
+        self._live: dict[int, Equation] = {}
+        self._users: dict[int, set[int]] = {}
         for i, equation in enumerate(self._equations):
             for place in (place for branch in equation.branches for place in branch.places):
-                users.setdefault(place, set()).add(i)
-        pending, live = list(range(len(self._equations))), {}
+                self._users.setdefault(place, set()).add(i)
+
+    def _leave_zero(self) -> bool:
+        """Take in the unknowns that iteration now makes positive, and say whether there are any."""
+        pending, before = [i for i in range(len(self._equations)) if i not in self._live], len(self._live)
         for i in pending:
-            if i not in live and self._iterate(i):
-                live[i] = self._equations[i]
-                pending += users.get(i, ())
-        return live
+            if i not in self._live and self._iterate(i):
+                self._live[i] = self._equations[i]
+                pending += self._users.get(i, ())
+        return len(self._live) > before
 
     def _iterate(self, i: int) -> Rational:
         self.low[i] = max(self.low[i], mpq(mpfr(self._equations[i](self.low) * (1 - self._slack))))
         return self.low[i]
-
-    @cached_property
-    def _is_convex(self) -> bool:
-        return self._ceiling == inf and all(aim >= 0 for aim, _ in self._live.values())
 
     def _policy(self, x: Vector) -> dict[int, Branch]:
         return {i: equation.best(x) for i, equation in self._live.items()}
@@ -148,12 +145,14 @@ class _Search:
     def rise(self) -> bool:
         """Move `low` up until it settles. False if it seems to have no limit."""
         for _ in range(2 * self._bits):
-            self._beat()
+            self._leave_zero()
             x, policy = self.low, self._policy(self.low)
             y = self._newton(policy, x, x, 1 - self._slack)
-            if y is None and self._is_convex:
+            if y is None and self._ceiling == inf and len(policy) > SMALL:  # it would take long to see it grow
                 return False
             if y is not None and all(y[i] - x[i] <= self._slack * x[i] for i in policy):
+                if self._leave_zero():
+                    continue
                 break
             self.low = next((step for step in self._steps(policy, x, y) if self._is_safe(policy, x, step)), x)
             for i in policy:
@@ -215,30 +214,28 @@ class _Search:
     def guesses(self) -> Iterator[Vector]:
         """What may be upper bounds: first the fixed point itself as fractions, and then points just past it."""
         x, policy = self.low, self._policy(self.low)
-        if all(branch.is_affine for branch in policy.values()):
-            with suppress(ZeroDivisionError):
-                yield self._solved(policy)
+        if is_affine := all(branch.is_affine for branch in policy.values()):
+            yield from self._exact_step(policy, [ZERO] * len(self._equations) + x[len(self._equations) :])
         for bits in (self._bits // 3, self._bits * 7 // 8):
             yield [simplest_between(v, v + v / 2**bits) if i in policy else v for i, v in enumerate(x)]
+        past: Vector | None = x
+        better = policy
         for _ in range(8):
-            if (past := self._newton(policy, x, x, 1 + self._slack)) is None:
-                return
-            yield (x := past)
-            raised = list(x)  # a move that stalls is worth exactly as much as the best, and never less
-            for _ in range(8):
-                for i, equation in self._live.items():
-                    raised[i] = max(raised[i], equation(raised)) if equation.aim else raised[i]
-            yield raised
-            policy = {i: self._live[i].best(x) if self._live[i](x) > x[i] else b for i, b in policy.items()}
+            if not (past := past and self._newton(better, past, past, 1 + self._slack)):
+                break
+            yield past
+            better = {i: self._live[i].best(past) if self._live[i](past) > past[i] else b for i, b in better.items()}
+        if not is_affine and len(policy) <= SMALL:  # a move that stalls leaves no room for rounding
+            yield from self._exact_step(policy, x)
 
-    def _solved(self, policy: dict[int, Branch]) -> Vector:
+    def _exact_step(self, policy: dict[int, Branch], x: Vector) -> Iterator[Vector]:
+        """Newton's step in fractions. It satisfies each affine equation exactly, and goes a little past the rest."""
         size = len(self._equations)
-        origin = [ZERO] * size + self.low[size:]
-        rows = [policy[i].slopes(origin, origin) if i in policy else {} for i in range(size)]
-        return (
-            ChainSystem(rows).solve([ONE * policy[i](origin) if i in policy else ZERO for i in range(size)])
-            + origin[size:]
-        )
+        rows = [policy[i].slopes(x, x) if i in policy else {} for i in range(size)]
+        gaps = {i: branch(x) * (1 if branch.is_affine else 1 + self._slack) - x[i] for i, branch in policy.items()}
+        with suppress(ZeroDivisionError):
+            step = ChainSystem(rows).solve([gaps.get(i, ZERO) for i in range(size)])
+            yield [start + more for start, more in zip(x, step)] + x[size:]
 
     def is_upper_bound(self, u: Vector) -> bool:
         self._beat()

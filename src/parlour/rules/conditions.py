@@ -7,6 +7,10 @@ WITH_CHOICE = (
     "`given` cannot be used in a game with a choice, since a player could then play so as to have bad runs rejected. "
     "Replace the choice by a fixed rule, or let the rules draw again when the condition fails."
 )
+WITH_DISCOUNT = (
+    "`given` cannot be used in a game with a discount, which also stands for a chance of stopping. Carry the discount "
+    "in a parameter, and multiply the payoff by it at the end."
+)
 
 
 def given(condition: object) -> None:

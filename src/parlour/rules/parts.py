@@ -10,8 +10,8 @@ from parlour.rules.positions import PRODUCT, SQUARED, SUM, Position
 
 ONLY_SOLVED = (
     "This adds or multiplies calls of a game, or scales one by more than 1, so play does not go on in one position. A "
-    "game with such independent parts can be solved, checked and simulated, but cannot be certified, played, stepped "
-    "through, drawn as a graph, described or audited."
+    "game with such independent parts can be solved, checked, and simulated with a rule for each player. It cannot be "
+    "certified, played, stepped through, drawn as a graph, described or audited."
 )
 ONE_PAYOFF = "Calls can be added or multiplied only in a game whose payoff is a single number."
 
@@ -47,7 +47,12 @@ def read_parts(result: Position) -> Parts:
         return Multilinear(term.reward, term.scale, place)
 
     repeated: list[int] = []
-    polynomial = read(result)
+    try:
+        polynomial = read(result)
+    except RecursionError:
+        raise RulesError(
+            "Sums and products of calls are nested too deeply here. Give each level a call of its own."
+        ) from None
     if not all(polynomial.is_affine({place}) for place in repeated):
         raise RulesError(SQUARED)
     return Parts(polynomial, tuple(calls))

@@ -10,6 +10,7 @@ import cython
 from parlour.base.errors import LimitError, RulesError
 from parlour.exact.numbers import ONE
 from parlour.exact.values import Payoffs, Utility
+from parlour.rules.conditions import WITH_DISCOUNT
 from parlour.rules.continuations import Continuation
 from parlour.rules.frozen import copied, freeze
 from parlour.rules.inner import Inner, origin
@@ -175,6 +176,8 @@ class Playthrough:
             return
         if not onward or result.bare_state is None:
             reward, scale = self._read(result, onward)
+            if onward and scale != 1 and scale != -1 and self.start.settings.program.conditions:
+                raise RulesError(WITH_DISCOUNT)
             if reward:
                 self.total = self.total + reward * self.scale if self.total else reward * self.scale
             if not scale:

@@ -17,7 +17,7 @@ from parlour.exact.intervals import RealInterval
 from parlour.exact.multilinear import Multilinear
 from parlour.exact.numbers import ONE, ZERO, fraction
 from parlour.exact.values import Number, public
-from parlour.rules.conditions import WITH_CHOICE
+from parlour.rules.conditions import WITH_CHOICE, WITH_DISCOUNT
 from parlour.rules.exploration import explore
 from parlour.rules.graph import Graph
 from parlour.rules.payoffs import whole_weights
@@ -32,13 +32,10 @@ from parlour.solver.turn_based.loops import refusal
 from parlour.solver.turn_based.strategy import PureStrategy
 from parlour.solver.turn_based.valuation import evaluate, require_finite
 
-_DISCOUNT = (
-    "`given` cannot be used in a game with a discount, which also stands for a chance of stopping. Carry the discount "
-    "in a parameter, and multiply the payoff by it at the end."
-)
 _NEVER = "The condition of `given` never holds: every play from here is rejected, so there is nothing to average."
-_IRRATIONAL = (
-    "`given` cannot be used here: the chance that it holds, in this loop through several calls, is irrational."
+_NO_FRACTION = (
+    "`given` needs the chance that it holds as a fraction, and none was found here: with these products of calls it is "
+    "irrational, or far too long. Limit the depth of the calls with a parameter, and keep it small."
 )
 
 
@@ -48,9 +45,10 @@ class NeverHoldsError(UnsolvedError):
 
 def conditioned(graph: Graph, progress: Progress) -> Graph:
     """The game given that no condition fails. Nodes keep their numbers, and edges that must fail are left out."""
+    if graph.rejection is not None or (graph.discounts and graph.homes[0].settings.program.conditions):
+        require_plain(graph)  # `0 * f(...)` is not explored, so a `given` there would go unseen
     if graph.rejection is None:
         return graph
-    require_plain(graph)
     holds = _acceptances(graph, progress)
     if not holds[graph.roots[0]]:
         edge = graph.step.index(graph.rejection)
@@ -88,7 +86,7 @@ def require_plain(graph: Graph) -> None:
             e for e, step in enumerate(graph.step) if graph.target[e] >= 0 and graph.scales[step] not in (1, -1)
         )
         edge = next(discounted, graph.first[graph.roots[0]])
-        raise refusal(graph, next(node for node in range(len(graph.owner)) if edge in graph.edges(node)), _DISCOUNT)
+        raise refusal(graph, next(node for node in range(len(graph.owner)) if edge in graph.edges(node)), WITH_DISCOUNT)
 
 
 def _acceptances(graph: Graph, progress: Progress) -> list[Any]:
@@ -108,7 +106,7 @@ def _acceptances(graph: Graph, progress: Progress) -> list[Any]:
         solver = IntervalValuation(failing, progress, endless=lambda _: ZERO).solve()
     values = [solver.values[node] for node in range(len(graph.owner))]
     for node in (node for node, value in enumerate(values) if type(value) is RealInterval):
-        raise refusal(graph, node, _IRRATIONAL)
+        raise refusal(graph, node, _NO_FRACTION)
     return [1 - value for value in values]
 
 

@@ -76,7 +76,7 @@ def solve_to_certify(position: Start, max_states: int, progress: Progress | None
 
 def walked(start: Position, max_states: int, progress: Progress, width: Fraction | None = None) -> Solution | None:
     """The solution of a game without loops that the compiled engine can run. Otherwise None."""
-    if why_no_engine():
+    if why_no_engine() or start.settings.program.conditions:
         return None
     from parlour.solver.compiled.solving import solve_by_walk  # its kernels cannot be imported uncompiled
 
@@ -102,8 +102,8 @@ def solve_graph(graph: Graph, max_states: int, progress: Progress, width: Fracti
         return solve_symbolic(start, conditioned(graph, progress), max_states, progress, domain)
     if graph.parts:
         return solve_parts(graph, max_states, progress, width)
-    if graph.rejection is not None:
-        return solve_conditioned(conditioned(graph, progress), max_states, progress)
+    if (accepted := conditioned(graph, progress)) is not graph:
+        return solve_conditioned(accepted, max_states, progress)
     if graph.hidden:
         return solve_hidden(graph, max_states, progress)
     if graph.simultaneous:

@@ -100,7 +100,7 @@ def _no_picture(result: object) -> Picture:
     elif isinstance(result, Bounds):
         hint = "It holds no moves. Solve the game without `bounded`."
     elif isinstance(result, Solution):
-        hint = (
+        raise InputError(
             "A game with `given`, with calls that are added or multiplied, or that was cut off, has no graph to draw."
         )
     raise InputError(f"There is no picture of this {type(result).__name__}. {hint}")

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
-from parlour.exact.intervals import CHANCES, EVERYTHING, NOT_NEGATIVE, RealInterval, around
+from parlour.exact.intervals import CHANCES, EVERYTHING, NOT_POSITIVE, RealInterval, around
 from parlour.exact.monotone import Branch, Equation, MonotoneSystem, least_fixed_point
 from parlour.exact.multilinear import Multilinear
 from parlour.exact.numbers import ONE, ZERO
 from parlour.rules.graph import Graph
+from parlour.solver.intervals.extremes import SPANS
 from parlour.solver.turn_based.arena import Loop
 from parlour.solver.turn_based.loops import refusal
 
@@ -51,18 +52,24 @@ def formulas(graph: Graph, node: int) -> list[Formula]:
     return [Formula(Multilinear(0, 1, None, tuple(terms)), targets)]
 
 
-def solve_system(loop: Loop, values: Sequence[Any], bits: int, beat: Callable[[], None]) -> dict[int, RealInterval]:
+def solve_system(
+    loop: Loop, values: Sequence[Any], extremes: Callable[[], list[RealInterval]], bits: int, beat: Callable[[], None]
+) -> dict[int, RealInterval]:
     """Bounds on each node of a loop, given `values` for all that it leads to. An end that is not found is infinite."""
     graph, nodes = loop.graph, loop.nodes
     named = min(node for node in nodes if node in graph.parts)
     if (endless := {loop.endless(node) or 0 for node in nodes}) not in ({0}, {1}):
         raise refusal(graph, named, _ENDLESS)
     system, greatest = _System(loop, values, bits // 2 if len(nodes) > LARGE else bits, beat), endless == {1}
-    span = next(filter(system.is_monotone_on, [CHANCES] if greatest else [CHANCES, NOT_NEGATIVE, EVERYTHING]), None)
+    span = next(filter(system.is_monotone_on, [CHANCES] if greatest else SPANS), None)
     if span is None:
         raise refusal(graph, named, _NOT_CHANCES if greatest else _NOT_MONOTONE)
     lower, upper = system.at_end(span, False), system.at_end(span, True)
     below = system.bounds(lower, span, greatest)
+    # Gains and losses that cancel on average have no total, unless play ends soon enough.
+    is_sum = all(branch.is_affine for equation in lower.equations for branch in equation.branches)
+    if is_sum and not greatest and around(0) in below and extremes()[named] == EVERYTHING:
+        below = below if system.under_all(lower) else [EVERYTHING] * len(nodes)
     above = below if lower.constants == upper.constants else system.bounds(upper, span, greatest)
     return {node: RealInterval(one.low, other.high) for node, one, other in zip(nodes, below, above)}
 
@@ -110,14 +117,14 @@ class _System:
         origin = [ONE if greatest else ZERO] * size
         if not all(around(constant).is_finite for constant in system.constants):
             return [span] * size
-        if span == EVERYTHING and not (origin := self._under_all(system)):
+        if span == EVERYTHING and not (origin := self.under_all(system)):
             return [span] * size
-        sign = -1 if greatest else 1
-        moved = system.moved(origin, sign) if any(origin) else system
-        lows, highs = least_fixed_point(moved, span.high, self._bits, self._beat)
+        sign = -1 if greatest or span == NOT_POSITIVE else 1
+        moved = system.moved(origin, sign) if any(origin) or sign < 0 else system
+        lows, highs = least_fixed_point(moved, span.width, self._bits, self._beat)
         return [RealInterval(low, high) * sign + start for low, high, start in zip(lows, highs, origin)]
 
-    def _under_all(self, system: MonotoneSystem) -> list[Any]:
+    def under_all(self, system: MonotoneSystem) -> list[Any]:
         """For sums with negative terms: a point below the one solution, or none unless all play ends soon enough.
 
         That is the most that a step can cost, times a bound on the number of steps.

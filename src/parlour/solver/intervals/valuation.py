@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Mapping, Sequence
+from functools import cache, partial
 from math import inf
 from typing import Any
 
@@ -15,6 +16,7 @@ from parlour.exact.numbers import ZERO, Rational
 from parlour.exact.values import GAIN, Infinite, Interval, Utility, finite
 from parlour.rules.graph import Graph
 from parlour.rules.mistakes import mistake
+from parlour.solver.intervals.extremes import extreme_payoffs
 from parlour.solver.intervals.systems import solve_system
 from parlour.solver.strategy import ForkSolution
 from parlour.solver.turn_based.arena import Loop, TwoSidedArena
@@ -46,6 +48,7 @@ class IntervalValuation:
         """The loops for which no finite value was found."""
         self.rounded = False
         """Whether any value was too long to keep."""
+        self._extremes = cache(partial(extreme_payoffs, graph))
         self._monitor = Monitor(progress, "The exact values outgrow the free memory, after {done:,} of them.")
 
     def solve(self, bits: int = USUAL_BITS, longest: int = LONGEST) -> "IntervalValuation":
@@ -135,7 +138,9 @@ class IntervalValuation:
         graph = self.graph
         loop = Loop(graph, nodes, self.edge_value, self.endless)
         if any(node in graph.parts for node in nodes):
-            found = solve_system(loop, self.values, bits, lambda: self._monitor("Solving", done, len(self.order)))
+            found = solve_system(
+                loop, self.values, self._extremes, bits, lambda: self._monitor("Solving", done, len(self.order))
+            )
             inputs = (self.values[t] for node in nodes for t in self._targets(node) if t not in loop.members)
             if not all(ends.is_finite for ends in found.values()) and all(around(v).is_finite for v in inputs):
                 self.unbounded.append(nodes)
@@ -179,8 +184,9 @@ class IntervalValuation:
 
 
 _NO_LIMIT = (
-    "Play can come back to this position, and its value has no finite limit that Parlour can find: it may be infinite. "
-    "Make the calls that lead back here fewer or less likely, discount them, or limit their depth with a parameter."
+    "Play can come back to this position, and its value has no finite limit that Parlour can find. It may be infinite, "
+    "or some way of playing may gain and lose for ever. Make the calls that lead back here fewer or less likely, "
+    "discount them, or limit their depth with a parameter."
 )
 
 

@@ -1,17 +1,14 @@
 """Whether best play in each part, taken alone, is best play in the whole."""
 
 from collections.abc import Callable
-from functools import reduce
-from operator import or_
-from typing import Any
 
-from parlour.exact.components import components
 from parlour.exact.graphs import Attractor
-from parlour.exact.intervals import CHANCES, EVERYTHING, NOT_NEGATIVE, RealInterval, around
+from parlour.exact.intervals import EVERYTHING, RealInterval
 from parlour.rules.graph import Graph
 from parlour.rules.mistakes import mistake
 from parlour.rules.parts import ONE_PAYOFF
-from parlour.solver.turn_based.loops import endless_payoffs, refusal
+from parlour.solver.intervals.extremes import extreme_payoffs
+from parlour.solver.turn_based.loops import refusal
 
 _SEATS = (
     "This adds or multiplies calls that hold choices, and in which the players change seats, as in `-f(...)`. Each "
@@ -34,7 +31,7 @@ def require_separable(graph: Graph, beyond: Callable[[int], RealInterval] = lamb
         return
     choosing = _leading_to(graph, choices)
     swaps = [node for node in nodes if any(graph.scales[graph.step[edge]] < 0 for edge in graph.edges(node))]
-    swapping, ranges = _leading_to(graph, swaps), _payoff_ranges(graph, beyond)
+    swapping, ranges = _leading_to(graph, swaps), extreme_payoffs(graph, beyond)
     for node, (polynomial, _) in graph.parts.items():
         calls = [graph.target[edge] for edge in graph.edges(node)]
         for call, slope in zip(calls, polynomial.slopes([ranges[call] for call in calls])):
@@ -49,30 +46,3 @@ def _leading_to(graph: Graph, goals: list[int]) -> dict[int, int]:
     attractor = Attractor(onward, lambda _: False)
     attractor.add(goals)
     return attractor.rank
-
-
-def _payoff_ranges(graph: Graph, beyond: Callable[[int], RealInterval]) -> list[RealInterval]:
-    """For each node, bounds on what any play from it pays."""
-    order, loops = components(graph.first, graph.target)
-    ranges, endless, unexplored = [EVERYTHING] * len(order), endless_payoffs(graph), graph.unexplored()
-
-    def step(node: int) -> RealInterval:
-        if node in unexplored:
-            return beyond(graph.holder(node))
-        options: list[Any] = []
-        for edge in graph.edges(node):
-            after = ranges[graph.target[edge]] if graph.target[edge] >= 0 else around(0)
-            options.append(after * graph.scales[graph.step[edge]] + graph.rewards[graph.step[edge]])  # type: ignore[operator]
-        return (graph.parts[node][0].image(options) if node in graph.parts else reduce(or_, options)).rounded(64)
-
-    done = 0
-    for start, stop in [*loops, (len(order), len(order))]:
-        for node in order[done:start]:
-            ranges[node] = step(node)
-        for span in (CHANCES, NOT_NEGATIVE, EVERYTHING):
-            for node in order[start:stop]:
-                ranges[node] = span
-            if all(step(node) | (endless(node) or 0) in span for node in order[start:stop]):  # type: ignore[operator]
-                break
-        done = stop
-    return ranges

@@ -50,10 +50,23 @@ class PartsSolution(IntervalSolution):
         return exact_value(*self._strategy.locate(self._strategy.settle(position)))
 
     def distribution(self, *, bounded: Fraction | float | None = None) -> dict[Value, Fraction]:
-        return public_distribution(statistics.distribution(self._strategy.valuation).items())
+        if self._is_a_chance:
+            return {payoff: p for payoff, p in [(Fraction(0), 1 - self.value), (Fraction(1), self.value)] if p}
+        return public_distribution(statistics.distribution(self._unmerged).items())
 
     def variance(self) -> Fraction:
-        return fraction(statistics.variance(self._strategy.valuation))
+        return self.value * (1 - self.value) if self._is_a_chance else fraction(statistics.variance(self._unmerged))
+
+    @cached_property
+    def _is_a_chance(self) -> bool:
+        return isinstance(self.value, Fraction) and statistics.pays_0_or_1(self._unmerged.graph)
+
+    @cached_property
+    def _unmerged(self) -> IntervalValuation:
+        """A `key` promises only equal values."""
+        if not self.graph.has_key():
+            return self._strategy.valuation
+        return _valued(explore(self.position, self.max_states, keyed=False, strict=False), silent, USUAL_BITS)
 
 
 def solve_parts(graph: Graph, max_states: int, progress: Progress, width: Fraction | None) -> PartsSolution:

@@ -1,0 +1,41 @@
+"""The least and the most that any play can pay, whatever its chance."""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import or_
+from typing import Any
+
+from parlour.exact.components import components
+from parlour.exact.intervals import CHANCES, EVERYTHING, NOT_NEGATIVE, NOT_POSITIVE, RealInterval, around
+from parlour.rules.graph import Graph
+from parlour.solver.turn_based.loops import endless_payoffs
+
+SPANS = [CHANCES, NOT_NEGATIVE, NOT_POSITIVE, EVERYTHING]
+"""The ranges that are tried for a loop."""
+
+
+def extreme_payoffs(graph: Graph, beyond: Callable[[int], RealInterval] = lambda _: EVERYTHING) -> list[RealInterval]:
+    """For each node, bounds on what any play from it pays. `beyond` gives them for an unexplored position."""
+    order, loops = components(graph.first, graph.target)
+    ranges, endless, unexplored = [EVERYTHING] * len(order), endless_payoffs(graph), graph.unexplored()
+
+    def step(node: int) -> RealInterval:
+        if node in unexplored:
+            return beyond(graph.holder(node))
+        options: list[Any] = []
+        for edge in graph.edges(node):
+            after = ranges[graph.target[edge]] if graph.target[edge] >= 0 else around(0)
+            options.append(after * graph.scales[graph.step[edge]] + graph.rewards[graph.step[edge]])  # type: ignore[operator]
+        return (graph.parts[node][0].image(options) if node in graph.parts else reduce(or_, options)).rounded(64)
+
+    done = 0
+    for start, stop in [*loops, (len(order), len(order))]:
+        for node in order[done:start]:
+            ranges[node] = step(node)
+        for span in SPANS:
+            for node in order[start:stop]:
+                ranges[node] = span
+            if all(step(node) | (endless(node) or 0) in span for node in order[start:stop]):  # type: ignore[operator]
+                break
+        done = stop
+    return ranges

@@ -2,7 +2,9 @@
 
 import math
 import random
+from contextlib import suppress
 from fractions import Fraction as F
+from pathlib import Path
 
 import pytest
 from twins import systems, tables
@@ -279,3 +281,68 @@ def test_a_symbol_is_searched_for():
     solution = solve(table_tennis(p=symbol("p")))
     (root,) = solution.value.where(solve(table_tennis).estimate)
     assert (solution.status, float(root)) == ("conjectured", pytest.approx(0.55, abs=1e-9))
+
+
+@pytest.mark.parametrize("step", [0, 1])
+def test_waiting_for_ever_is_not_a_best_move(step):
+    @game(endless=0)
+    def far(n):
+        return chance([0, far(n + 1)])
+
+    @game(endless=0)
+    def stall(n=0):
+        move = choose(["wait", "win", "wander"])
+        return stall(n + step) if move == "wait" else 1 if move == "win" else far(1)
+
+    assert (solve(stall).value, solve(stall).best()) == (1, ("win",))
+
+
+def test_a_finite_game_whose_stake_multiplies_keeps_its_proof():
+    @game
+    def bank(stake=1, left=22):
+        if not left or chance({True: 3, False: 1}):
+            return 1 if left else stake
+        return bank(chance([2 * stake, 3 * stake, 5 * stake, 7 * stake]), left - 1)
+
+    assert solve(bank, bounded=1e-6).status == "bounded"
+
+
+@pytest.mark.parametrize(("factor", "odds"), [(-2, 0), (2, 10**15)])
+def test_a_mean_that_oscillates_or_grows_slowly_gets_no_estimate(factor, odds, monkeypatch):
+    @game
+    def doubles(pot):
+        return pot if chance("HT") == "T" else doubles(factor * pot)
+
+    monkeypatch.setattr(growth, "LONGEST_NUMBER", 1500)
+    with suppress(LimitError):
+        assert solve(lambda: chance({1: odds, doubles(1): 1})).estimate is None
+
+
+def test_a_script_that_may_never_end():
+    def ruin():
+        money = 3
+        while money:
+            money += 1 if random.random() < 0.6 else -1
+        return True
+
+    solution = solve(ruin)
+    assert (solution.closed_form, "counts that as 0" in solution.truncation) == (F(8, 27), True)
+
+
+def test_an_estimate_that_settles_slowly():
+    def first_red():
+        blue = 1
+        while random.random() >= 3 / (3 + blue):
+            blue += 1
+        return blue
+
+    assert solve(first_red).estimate == pytest.approx(1.5, abs=1e-9)
+
+
+def test_a_sweep_cuts_games_off(parlour):
+    Path("race.py").write_text(
+        "from parlour import *\n@game\ndef race(pot=1, *, odds=1):\n"
+        "    return chance({True: odds, False: 1, race(pot << 99): 1})"
+    )
+    (row,) = parlour.json("sweep", "race.py", "odds=3..3", "--jobs", 1)["rows"]
+    assert F(row["interval"][0]) <= F(3, 4) <= F(row["interval"][1])

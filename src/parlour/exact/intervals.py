@@ -44,6 +44,10 @@ class RealInterval:
         other = around(other)
         return RealInterval(min(self.low, other.low), max(self.high, other.high))
 
+    def __and__(self, other: "RealInterval") -> "RealInterval":
+        """What two intervals that meet have in common."""
+        return RealInterval(max(self.low, other.low), min(self.high, other.high))
+
     def __contains__(self, other: "RealInterval | End") -> bool:
         other = around(other)
         return bool(self.low <= other.low and other.high <= self.high)
@@ -56,9 +60,8 @@ class RealInterval:
         return bool(-inf < self.low and self.high < inf)
 
     @property
-    def width(self) -> End:
-        width: End = _sum(self.high, -self.low)
-        return width
+    def width(self) -> Any:
+        return _sum(self.high, -self.low)
 
     def rounded(self, bits: int) -> "RealInterval":
         """The ends moved outwards to so many significant bits. One that is tiny keeps none."""

@@ -33,10 +33,10 @@ _UNNAMED = 3
 """A variable has no bound in sight once it is so many times as large as anything that the rules name."""
 _ALWAYS_FREE = 2**25
 _RAISE = SIMULATE + " If the game is finite, raise the limit with `{}` (`{}` on the command line)."
-_GOES_ON = "If it has no end, `solve` will cut it off, and sooner with `--bounded 1e-9`. "
+_GOES_ON = "If it has no end, `solve` will try to cut it off, and sooner with `--bounded 1e-9`. "
 _FAR = 1000
-_POWERS = {"**", "**=", "<<", "<<=", "*=", "pow", "factorial", "comb", "perm", "prod", "exp", "lcm"}
-"""What can make a large number from small ones. A square or a cube is allowed for."""
+_PRODUCTS = {"*", "*=", "**=", "<<", "<<=", "mul", "pow", "factorial", "comb", "perm", "prod", "exp", "lcm"}
+"""What can make a large number from small ones."""
 _SAMPLE = 2000
 _FORESEEN = 10
 
@@ -139,15 +139,15 @@ def looks_infinite(start: Position, sample: list[Position]) -> bool:
     return bool(growing(sample, beyond=min(_UNNAMED * _largest_named(start), _FAR)))
 
 
-def has_no_end_in_sight(start: Position, sample: list[Position]) -> bool:
-    """Whether a variable has grown past any limit that the rules could plausibly work out from their own numbers."""
+def has_no_end_in_sight(start: Position, sample: list[Position], count: int) -> bool:
+    """Whether a variable has counted its way past any limit that the rules could plausibly make of their numbers."""
     codes = [code for function in reachable(origin(start.game)) for code in codes_in(function.__code__)]
     steps = [pair for code in codes for pair in pairwise(get_instructions(code))]
-    words = {
-        step.argval if "LOAD" in step.opname else step.argrepr for last, step in steps if last.argval not in (2, 3)
-    }
+    words = {step.argval if "LOAD" in step.opname else step.argrepr for _, step in steps}
+    squares = all(last.argval in (2, 3) for last, step in steps if step.argrepr == "**")
     named = _largest_named(start)
-    return _POWERS.isdisjoint(words) and bool(growing(sample, beyond=max(_FAR * named, named**3)))
+    counts = not growing(sample, beyond=count * named)
+    return squares and counts and _PRODUCTS.isdisjoint(words) and bool(growing(sample, max(_FAR * named, named**3)))
 
 
 def _warn(text: str) -> None:

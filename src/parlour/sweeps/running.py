@@ -72,7 +72,7 @@ def sweep_grid(
     bounded: object = None,
     recompute: bool = False,
 ) -> Sweep:
-    limit = MAX_STATES if max_states is None else whole(max_states, "The state limit", 1)
+    limit = MAX_STATES if max_states is None or max_states is MAX_STATES else whole(max_states, "The state limit", 1)
     width = None if bounded is None else read_width(bounded)
     if recompute and store is None:
         raise InputError("There are no stored rows to recompute. Name the store too.")

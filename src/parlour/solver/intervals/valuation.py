@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Mapping, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from math import inf
 from typing import Any
 
@@ -11,6 +11,7 @@ from gmpy2 import mpq
 from parlour.base.errors import LimitError, UnsolvedError
 from parlour.base.progress import Monitor, Progress
 from parlour.exact.components import components
+from parlour.exact.graphs import Attractor, Successors, trap
 from parlour.exact.intervals import End, RealInterval, around
 from parlour.exact.numbers import ZERO, Rational
 from parlour.exact.values import GAIN, Infinite, Interval, Utility, finite
@@ -46,6 +47,8 @@ class IntervalValuation:
         self.endless = endless or endless_payoffs(graph)
         self.unbounded: list[Sequence[int]] = []
         """The loops for which no finite value was found."""
+        self.stalls: set[int] = set()
+        """As in a `Valuation`, for the loops that were solved in fractions and have no parts."""
         self.rounded = False
         """Whether any value was too long to keep."""
         self._extremes = cache(partial(extreme_payoffs, graph))
@@ -112,11 +115,33 @@ class IntervalValuation:
         return [index for index, option in enumerate(options) if option.high >= sure]
 
     def best(self, node: int) -> list[int] | None:
-        """The branches that are proved to be worth the most, or None if the intervals leave that open."""
+        """The branches that are proved best and do not stall, or None if the intervals leave that open."""
         graph, candidates = self.graph, self.candidates(node)
         edges = [graph.first[node] + index for index in candidates]
         alike = len({(graph.target[edge], graph.step[edge]) for edge in edges}) == 1
-        return candidates if alike or not any(around(self.edge_value(edge)).width for edge in edges) else None
+        if alike or any(around(self.edge_value(edge)).width for edge in edges):
+            return candidates if alike else None
+        return [index for index, edge in zip(candidates, edges) if not self._may_stall(node, edge)] or candidates
+
+    def _may_stall(self, node: int, edge: int) -> bool:
+        """Whether best moves could go on for ever after this one, which comes no nearer an end, and lose by it."""
+        (stays, distance), target = self._endless_play, self.graph.target[edge]
+        wanders = target in stays and distance.get(target, inf) >= distance.get(node, 0)
+        return edge in self.stalls or (wanders and self.values[node] != self.endless(node))
+
+    @cached_property
+    def _endless_play(self) -> tuple[Successors, dict[int, int]]:
+        """The nodes from which moves that may be best can avoid every end, and each node's distance from one."""
+        graph, unexplored, onward = self.graph, self.graph.unexplored(), Successors()
+        for node in range(len(graph.owner)):
+            edges = (
+                [graph.first[node] + index for index in self.candidates(node)] if graph.aim[node] else graph.edges(node)
+            )
+            whole = (graph.target[edge] if graph.scales[graph.step[edge]] in (1, -1) else -1 for edge in edges)
+            onward[node] = [node] if node in unexplored else list(whole)
+        return trap(onward, lambda node: graph.aim[node] or node in graph.parts), Attractor(
+            onward, lambda _: False
+        ).rank
 
     def _step(self, node: int) -> Any:
         graph = self.graph
@@ -149,13 +174,17 @@ class IntervalValuation:
         if RealInterval in map(type, exits):
             sides = TwoSidedArena(loop, lambda edge: as_interval(self.edge_value(edge)))
             try:
-                solved = solve_arena(sides.arena).values
+                solved, _, stalls = solve_arena(sides.arena)
             except NoLoopValueError as error:
                 raise unsolved(graph, error.cause, [sides.node(p) for p in error.cycle if p < 2 * len(nodes)]) from None
+            for place, node in ((2 * index + (graph.aim[node] < 0), node) for index, node in enumerate(nodes)):
+                self.stalls.update(e for e, own in zip(graph.edges(node), sides.arena.edges(place)) if own in stalls)
             ends = [sides.value(place, solved[place]) for place in range(2 * len(nodes))]
             pairs = dict(zip(nodes, zip(ends[::2], ends[1::2])))
         else:
-            pairs = {node: (value, value) for node, value in solve_loop(loop).values.items()}
+            solution = solve_loop(loop)
+            pairs = {node: (value, value) for node, value in solution.values.items()}
+            self.stalls |= solution.stalls
         if any(low is GAIN or high is -GAIN for low, high in pairs.values()):
             self.unbounded.append(nodes)
         return {node: RealInterval(_end(low), -_end(-high)) for node, (low, high) in pairs.items()}

@@ -1,7 +1,7 @@
 """What a truncated graph proves. Every bound on the frontier comes from the source of the rules, or from a promise."""
 
 from array import array
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -12,6 +12,7 @@ from parlour.base.progress import Progress
 from parlour.exact.components import components
 from parlour.exact.intervals import EVERYTHING, RealInterval
 from parlour.exact.numbers import ZERO
+from parlour.rules.games import Game
 from parlour.rules.graph import Graph
 from parlour.rules.inner import origin
 from parlour.rules.positions import Position
@@ -42,6 +43,12 @@ def _has_large_loop(graph: Graph) -> bool:
     return any(stop - start > most for start, stop in components(graph.first, graph.target)[1])
 
 
+def shown_ranges(start: Position) -> Callable[[Game], RealInterval]:
+    """What the source shows. A single number is widened, so that it is never the value of play that does not end."""
+    ranges = payoff_ranges(start)
+    return lambda game: ranges(game) + RealInterval(-1, 1) * (not ranges(game).width and game.endless is None)
+
+
 class Bounder:
     def __init__(self, start: Position, width: Fraction, progress: Progress) -> None:
         self._start, self._width, self._progress = start, width, progress
@@ -59,18 +66,16 @@ class Bounder:
 
     def frontier(self, graph: Graph) -> dict[int, RealInterval]:
         """Bounds on the value of each unexplored position."""
-        ranges, bounds = payoff_ranges(self._start), {}
+        ranges, bounds = shown_ranges(self._start), {}
         if graph.parts:
             require_separable(graph, lambda number: ranges(graph.homes[number].game))
         for node in graph.unexplored():
             position = graph.position(graph.holder(node))
             bounds[node] = shown = ranges(position.game)
-            if not shown.width and position.game.endless is None:  # only if play ends is there a value at all
-                bounds[node] = shown = shown + RealInterval(-1, 1)
             if (promised := self.promises.at(position)) is not None and shown not in promised:
                 self.promises.test(position, shown)
                 self.promises.used[origin(position.game)] = None
-                bounds[node] = RealInterval(max(shown.low, promised.low), min(shown.high, promised.high))
+                bounds[node] = shown & promised
         return bounds
 
     def bound(self, graph: Graph, frontier: Mapping[int, RealInterval]) -> IntervalValuation:
@@ -83,7 +88,7 @@ class Bounder:
         """The value is a mean of the plays that are known to be accepted, and of any share of those that go on."""
         require_affordable(graph)
         require_plain(graph)
-        kept, ends = conditioned(graph, self._progress), payoff_ranges(self._start)(self._start.game)
+        kept, ends = conditioned(graph, self._progress), shown_ranges(self._start)(self._start.game)
         if not (graph.parts or any(step for step, target in zip(graph.step, graph.target) if target >= 0)):
             ends = reduce(or_, frontier.values())  # nothing is collected on the way there
         try:

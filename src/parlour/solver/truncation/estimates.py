@@ -1,12 +1,15 @@
 """Guessing the value from truncations that double in size. Nothing here is proved."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import NamedTuple
 
 from gmpy2 import mpq
 
+from parlour.base.errors import UnsolvedError
 from parlour.exact.intervals import RealInterval
 from parlour.exact.numbers import ZERO, Rational
 from parlour.exact.values import finite
@@ -31,6 +34,7 @@ class Estimates:
     def __init__(self, bounder: Bounder, width: Fraction) -> None:
         self._bounder, self._width = bounder, mpq(width)
         self._values: list[RealInterval] = []
+        self._sizes: list[RealInterval] = []
         self._leaks: list[Rational] = []
         self.declared = False
         """Whether the rules say what endless play is worth."""
@@ -45,7 +49,11 @@ class Estimates:
         }
         value, moved = self._bounder.valued(graph, guesses).ends(0), self._bounder.valued(graph, near).ends(0)
         self._values.append(value)
-        self._leaks.append(moved.width)  # type: ignore[arg-type]
+        self._leaks.append(mpq(moved.width - 4 * value.width) if moved.is_finite else FAINT * 2)
+        if not any(graph.aim) and min(graph.rewards) < 0:  # gains and losses may cancel, though neither has a mean
+            sizes = replace(graph, rewards=[abs(finite(r)) for r in graph.rewards], scales=list(map(abs, graph.scales)))
+            with suppress(UnsolvedError):
+                self._sizes.append(self._bounder.valued(sizes, dict.fromkeys(frontier, ZERO)).ends(0))
 
     @property
     def leaks(self) -> bool:
@@ -53,20 +61,28 @@ class Estimates:
         return len(self._leaks) < 2 or self._leaks[-1] > max(FAINT, SHRINKS * self._leaks[-2])
 
     def is_settled(self) -> bool:
-        """Whether two doublings in a row have changed far less than the width."""
-        last = self._values[-3:]
-        return len(last) == 3 and (last[0] | last[1] | last[2]).width <= self._width / 1000
+        """Whether more positions would hardly change the estimate."""
+        best = self.best()
+        return len(self._values) > 2 and best is not None and best.error <= self._width / 10
 
     def best(self) -> Estimate | None:
         """None if the values do not seem to converge."""
-        last = self._values[-4:]
-        if len(last) < 2 or not all(ends.is_finite for ends in last):
+        if not (_shrinks(self._values[-3:]) and (len(self._sizes) < 3 or _shrinks(self._sizes[-3:]))):
             return None
-        values, error = [mpq(ends.low + ends.high) / 2 for ends in last], mpq((last[-1] | last[-2]).width)
-        if error <= self._width * (1 + abs(values[-1])):
-            return Estimate(values[-1], error)
+        values = [mpq(ends.low + ends.high) / 2 for ends in self._values[-4:]]
+        last = Estimate(values[-1], mpq((self._values[-1] | self._values[-2]).width))
+        if last.error <= self._width / 1000 * (1 + abs(last.value)):
+            return last
         steps = [after - before for before, after in pairwise(values)]
         if len(steps) < 3 or not all(before and 0 < after / before <= SHRINKS for before, after in pairwise(steps)):
-            return None
+            return last if last.error <= self._width * (1 + abs(last.value)) else None
         one, other = (values[n + 1] + steps[n] ** 2 / (steps[n - 1] - steps[n]) for n in (1, 2))  # Aitken's method
-        return Estimate(other, 2 * abs(other - one) + self._width)
+        return Estimate(other, 2 * abs(other - one) + self._width / 100)
+
+
+def _shrinks(values: list[RealInterval]) -> bool:
+    """Whether the last of two steps is the smaller, or is lost in rounding. However small, one that grows is not."""
+    if len(values) < 3 or not all(ends.is_finite for ends in values):
+        return False
+    first, second, third = values
+    return second.meets(third) or (second | third).width <= SHRINKS * (first | second).width

@@ -19,7 +19,6 @@ from parlour.rules.growth import growing, sampled
 from parlour.rules.limits import MAX_STATES
 from parlour.rules.positions import Position
 from parlour.rules.promises import makes_promises
-from parlour.rules.ranges import payoff_ranges
 from parlour.rules.rereading import check_labels, resettled, with_labels
 from parlour.solver.conditioning import conditioned
 from parlour.solver.intervals.solution import IntervalStrategy
@@ -27,7 +26,7 @@ from parlour.solver.intervals.valuation import ENORMOUS, IntervalValuation
 from parlour.solver.labelled import LabelledSolution, solve_labelled
 from parlour.solver.solution import ESTIMATED_DIGITS, Solution, shown_interval
 from parlour.solver.symbolic.family import has_symbol
-from parlour.solver.truncation.bounds import Bounder, require_affordable
+from parlour.solver.truncation.bounds import Bounder, require_affordable, shown_ranges
 from parlour.solver.truncation.estimates import Estimate, Estimates
 from parlour.solver.truncation.solution import TruncatedSolution
 
@@ -93,7 +92,7 @@ class Truncation:
         valuation = self._bounded(start, bounder, estimates if self.settles else None)
         if valuation is None:
             return None
-        graph, ends, promises = valuation.graph, valuation.ends(0), bounder.promises.sentences()
+        graph, ends, promises = valuation.graph, valuation.ends(0) & _all(start), bounder.promises.sentences()
         strategy = IntervalStrategy(valuation, MAX_STATES, self._bounded_from)
         status, guess, told = Status.BOUNDED if ends.width else Status.EXACT, None, self._told(graph)
         interval = shown_interval(ends, self.width)
@@ -102,8 +101,9 @@ class Truncation:
             infinite = bool(growing([graph.position(number) for number in sampled(_explored(graph))]))
             if not self.settles:
                 return None
-            guess = None if estimates.leaks and not (estimates.declared and infinite) else estimates.best()
-            if guess is None and not (self.settles is Settling.ANY_BOUND and infinite and _all(start) not in ends):
+            learnt = infinite and ends != _all(start)
+            guess = estimates.best() if not estimates.leaks or learnt or (infinite and estimates.declared) else None
+            if guess is None and not (self.settles is Settling.ANY_BOUND and learnt):
                 return None
             status, told = Status.CONJECTURED, f"{told} {_why_wide(ends, guess, estimates)}"
             estimate, form = _conjecture(guess, ends)
@@ -127,8 +127,8 @@ class Truncation:
                 )
                 if estimates is not None:
                     estimates.add(last.graph, frontier)
-                    is_final = estimates.is_settled() and (estimates.declared or not estimates.leaks)
-                    if is_final and not narrows and _explored(graph) >= FEWEST_TO_GUESS and ends != _all(start):
+                    learnt = _all(start) not in ends or not estimates.leaks
+                    if _explored(graph) >= FEWEST_TO_GUESS and learnt and not narrows and estimates.is_settled():
                         break
                 elif not (ends.is_finite or any(graph.aim)):  # only a choice could keep play from the frontier
                     break
@@ -158,7 +158,7 @@ def _explored(graph: Graph) -> int:
 
 def _all(start: Position) -> RealInterval:
     """What the source shows before anything is explored."""
-    return payoff_ranges(start)(start.game)
+    return shown_ranges(start)(start.game)
 
 
 def _conjecture(guess: Estimate | None, ends: RealInterval) -> tuple[Fraction | None, Fraction | Algebraic | None]:
@@ -174,11 +174,8 @@ def _conjecture(guess: Estimate | None, ends: RealInterval) -> tuple[Fraction | 
 
 
 def _why_wide(ends: RealInterval, guess: Estimate | None, estimates: Estimates) -> str:
-    if guess is None and estimates.leaks and not estimates.declared:
-        return (
-            "Play may never end, so there is no estimate. If it can go on for ever, say what that is worth with "
-            "`@game(endless=...)`."
-        )
+    if guess is not None and estimates.leaks and not estimates.declared:
+        return "Play may never end. The estimate counts that as 0: to change it, give `@game(endless=...)`."
     if guess is None:
         infinite = "" if ends.is_finite else ", and the value may be infinite"
         return f"There is no estimate: the answer keeps moving as more positions are explored{infinite}."

@@ -13,6 +13,7 @@ from parlour.rules.inner import is_cut
 from parlour.rules.limits import USUAL_STATES, Limits
 from parlour.rules.positions import Position
 from parlour.solver.solution import USUAL_WIDTH, Solution
+from parlour.solver.stationary import StationarySolution
 from parlour.solver.truncation.solving import MOST_POSITIONS, Settling, Truncation
 
 EARLY = 100_000
@@ -29,7 +30,7 @@ class Found(BaseException):
 class _Watcher:
     """Past so many positions of a game that keeps growing, it tries truncation, and raises `Found` if that will do.
 
-    An estimate will do only where no end is in sight, and `may_settle`. Otherwise the game goes on while memory lasts.
+    Less will do only where no end is in sight, and `may_settle`. Otherwise the game goes on while memory lasts.
     """
 
     def __init__(self, start: Position, truncation: Truncation, positions: int, may_settle: bool) -> None:
@@ -48,13 +49,13 @@ class _Watcher:
         calls = sum(not is_cut(position) for position in positions[1:])
         if 0 < count * calls < self._first * len(positions) or not looks_infinite(self._start, positions):
             return
-        hopeless = self._may_settle and has_no_end_in_sight(self._start, positions)
-        if (settles := Settling.AN_ESTIMATE if hopeless else Settling.NOTHING) is self._tried:
+        hopeless = self._may_settle and has_no_end_in_sight(self._start, positions, count)
+        if (settles := Settling.ANY_BOUND if hopeless else Settling.NOTHING) is self._tried:
             return
         self._tried, occasion = settles, self._occasion + _HOPELESS * hopeless
         with suppress(UnsolvedError):  # what the whole game is worth may yet be clear
             solution = apart(lambda: replace(self._truncation, occasion=occasion, settles=settles).solve(self._start))
-            if solution and solution.states < count:
+            if isinstance(solution, StationarySolution) and solution.graph.frontier:  # or it has an end after all
                 raise Found(solution)
 
 

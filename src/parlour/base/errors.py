@@ -13,6 +13,17 @@ class InputError(ParlourError):
     """An argument, a file or a question cannot be used as given."""
 
 
+class FieldError(InputError):
+    """A value that was typed into a form cannot be used. `field` is its name there."""
+
+    def __init__(self, field: str, problem: str) -> None:
+        super().__init__(problem)
+        self.field = field
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return FieldError, (self.field, str(self))
+
+
 class RulesError(ParlourError):
     """The rules of a game have a mistake. `file`, `line` and `position` say where, once that is known."""
 

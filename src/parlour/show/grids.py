@@ -73,7 +73,7 @@ def _places(rows: list[list[Cell]], moves: Sequence[object]) -> Iterable[tuple[i
     cells = {(r, c): cell for r, row in enumerate(rows) for c, cell in enumerate(row)}
     pairs = {i: tuple(move) for i, move in enumerate(moves) if isinstance(move, tuple | list)}
     if pairs and all(all(type(part) is int for part in pair) and pair in cells for pair in pairs.values()):
-        return pairs.items()  # type: ignore[return-value]
+        return pairs.items()
     texts: dict[str, list[tuple[int, int]]] = {}
     for place, cell in cells.items():
         texts.setdefault(cell.text, []).append(place)

@@ -21,6 +21,8 @@ _ENDED = "The worker process ended before it had an answer. It may have run out 
 class Job:
     def __init__(self, task: Task, arguments: tuple[Hashable, ...], topic: Hashable, address: str) -> None:
         self.task, self.arguments, self.topic, self.address = task, arguments, topic, address
+        self.back = ""
+        """Where cancelling leads, if not to the page that asked for it."""
         self.name = secrets.token_hex(8)
         self.state: State = "queued"
         self.outcome: object = None
@@ -54,7 +56,7 @@ class Jobs:
             if not self._workers:
                 self._workers.append(Worker())
 
-    def submit(self, task: Task, arguments: tuple[Hashable, ...], topic: Hashable, address: str) -> Job:
+    def submit(self, task: Task, arguments: tuple[Hashable, ...], topic: Hashable, address: str, back: str = "") -> Job:
         with self._changed:
             job = self._jobs.pop((task, arguments), None)
             if job is None or (job.state == "failed" and job.seconds > FAILURE_LASTS):
@@ -62,7 +64,7 @@ class Jobs:
                     raise LimitError("Too much work is waiting already. Try again when some has finished.")
                 job = Job(task, arguments, topic, address)
                 threading.Thread(target=self._run, args=(job,), daemon=True).start()
-            job.address = address
+            job.address, job.back = address, back
             self._jobs[task, arguments] = job
             for key in [key for key, old in self._jobs.items() if old.finished][:-REMEMBERED]:
                 del self._jobs[key]

@@ -1,15 +1,20 @@
 """Rendering a page, at once or from the result of a task."""
 
+import re
 from collections.abc import Hashable
 
 from flask import Blueprint, Response, abort, current_app, jsonify, redirect, render_template, request
 from flask.typing import ResponseReturnValue
+from markupsafe import Markup, escape
 
 from parlour.base.errors import LimitError
 from parlour.web.jobs import Job, Jobs
 from parlour.web.workers import Task
 
 blueprint = Blueprint("jobs", __name__)
+DOUBLE_TAP = 0.7
+"""Seconds after cancelling in which a request to start again is taken for the second tap of a pair."""
+_CODE = re.compile("`([^`]+)`")
 
 
 def page(template: str, status: int = 200, /, **context: object) -> Response:
@@ -20,20 +25,34 @@ def page(template: str, status: int = 200, /, **context: object) -> Response:
 
 def computed(template: str, task: Task, /, *arguments: Hashable, topic: Hashable = None, **context: object) -> Response:
     """Run `task(progress, *arguments)` in a worker, and show its `result`, its error, or its progress so far."""
+    status, found = outcome(task, arguments, topic)
+    return page(template, status, **context | found)
+
+
+def outcome(
+    task: Task, arguments: tuple[Hashable, ...], topic: Hashable, back: str = ""
+) -> tuple[int, dict[str, object]]:
+    """The status of a page that shows this work, and what base.html needs. Cancelling it leads `back`, if given."""
     try:
-        job = jobs().submit(task, arguments, topic, here())
+        job = jobs().submit(task, arguments, topic, here(), back)
     except LimitError as error:
-        return page(template, 503, error=str(error), **context)
+        return 503, {"error": str(error)}
     jobs().wait(job, current_app.config["PATIENCE"])
     match job.state:
         case "result":
-            return page(template, 200, result=job.outcome, **context)
+            return 200, {"result": job.outcome}
         case "refused":
-            return page(template, 400, error=job.outcome, **context)
+            return 400, {"error": job.outcome}
         case "failed":
-            return page(template, 503, error=job.outcome, stopped=job, **context)
+            return 503, {"error": job.outcome, "stopped": job}
     ahead = [other for other in jobs().unfinished() if other.worker] if job.state == "queued" else []
-    return page(template, 202, waiting=job, report=_report(job), ahead=ahead, **context)
+    return 202, {"waiting": job, "report": _report(job), "ahead": ahead}
+
+
+def prose(text: str) -> Markup:
+    """Text for a page, with what is in backticks as code. An indented line quotes the user, and stays as it is."""
+    lines = str(escape(text)).split("\n")
+    return Markup("\n".join(line if line.startswith("    ") else _CODE.sub(r"<code>\1</code>", line) for line in lines))
 
 
 def jobs() -> Jobs:
@@ -67,13 +86,14 @@ def cancel(name: str) -> ResponseReturnValue:
     job = _known(name)
     jobs().stop(job, "Cancelled.")
     waiter = jobs().find(request.form.get("for", ""))
-    return redirect((waiter or job).address, 303)
+    return redirect(waiter.address if waiter else job.back or job.address, 303)
 
 
 @blueprint.post("/jobs/<name>/again")
 def again(name: str) -> ResponseReturnValue:
     job = _known(name)
-    jobs().forget(job)
+    if job.seconds > DOUBLE_TAP:
+        jobs().forget(job)
     return redirect(job.address, 303)
 
 

@@ -26,6 +26,7 @@ def create_app(jobs: Jobs, files: Iterable[Path] = ()) -> Flask:
     app = Flask("parlour.web")
     app.config.update(DEBUG=False, PATIENCE=PATIENCE, MAX_CONTENT_LENGTH=10_000)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters["prose"] = pages.prose
     app.extensions["jobs"] = jobs
     app.extensions["library"] = read_library(files)
     app.before_request(guards.check_request)

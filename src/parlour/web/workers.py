@@ -28,6 +28,18 @@ REPORT_EVERY = 0.1
 _WARM = ["parlour.web.games.tasks", "parlour.show.pictures.game_graphs", "matplotlib.backends.backend_svg"]
 
 
+class Problem(str):
+    """The words of an error, with the field of the form that it is about, if any."""
+
+    field = ""
+
+    @classmethod
+    def of(cls, error: ParlourError) -> "Problem":
+        problem = cls(error)
+        problem.field = getattr(error, "field", "")
+        return problem
+
+
 class Worker:
     def __init__(self) -> None:
         # In a session of its own, Ctrl-C reaches only the server, which then ends its workers.
@@ -132,7 +144,7 @@ def _run(message: bytes, line: _Line) -> None:
         with hushed():
             line.send("result", task(line.progress, *arguments))
     except ParlourError as error:
-        line.send("refused", str(error))
+        line.send("refused", Problem.of(error))
     except MemoryError:
         line.send("failed", "Memory ran out. Try something smaller.")
     except Exception as error:

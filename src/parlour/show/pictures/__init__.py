@@ -12,12 +12,12 @@ from parlour.base.output_files import write_whole
 from parlour.base.progress import Progress, silent
 from parlour.rules import Game, Position
 from parlour.show.dispatch import Dispatcher
-from parlour.solver import Bounds, Solution
+from parlour.solver import Bounds
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = ["Picture", "draw", "drawers", "picture_path"]
+__all__ = ["Picture", "PointlessError", "draw", "drawers", "picture_path"]
 
 FORMATS = (".svg", ".png", ".pdf")
 MODULES = {
@@ -33,6 +33,10 @@ MODULES = {
     "parlour.sweeps": "parlour.show.pictures.sweeps",
 }
 """Where each package's results are drawn."""
+
+
+class PointlessError(InputError):
+    """A picture that nobody asked for turns out to have nothing to show, so a page leaves it out in silence."""
 
 
 def picture_path(path: object) -> Path:
@@ -99,10 +103,6 @@ def _no_picture(result: object) -> Picture:
         hint = "Solve it first: draw(solve(...))."
     elif isinstance(result, Bounds):
         hint = "It holds no moves. Solve the game without `bounded`."
-    elif isinstance(result, Solution):
-        raise InputError(
-            "A game with `given`, with calls that are added or multiplied, or that was cut off, has no graph to draw."
-        )
     raise InputError(f"There is no picture of this {type(result).__name__}. {hint}")
 
 

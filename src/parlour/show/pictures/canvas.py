@@ -27,6 +27,8 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY, YELLOW = PALETTE = (
 )
 INK, GREY, PALE = "#222222", "#767676", "#eeeeee"
 FONT_SIZE = 10
+SMALLEST_FONT = 8.5
+"""In points. It is just over 11 pixels on a page."""
 LINE_HEIGHT = 1.25
 DPI = 150
 MOST_PIXELS = 25_000_000

@@ -12,14 +12,16 @@ from parlour.base.progress import Progress, silent
 from parlour.rules.recorder import CHANCE, LINK, TOGETHER
 from parlour.show.pictures import Picture, drawers
 from parlour.show.pictures.canvas import BLUE, GREY, INK, PALE, plain
-from parlour.show.pictures.distributions import draw_distribution
+from parlour.show.pictures.distributions import draw_distribution, draw_payoffs
 from parlour.show.pictures.graphs import Edge, Node, draw_graph
 from parlour.show.pictures.labels import move_label, number_label, position_label, wrapped
 from parlour.show.pictures.maps import draw_map
 from parlour.show.values import counted, label_text
 from parlour.solver import HiddenSolution, LabelledSolution, MixedSolution, Solution, TurnBasedSolution
+from parlour.solver.conditioning import ConditionedSolution
 from parlour.solver.cursor import Cursor, StateCursor, as_key
 from parlour.solver.hidden import Everything
+from parlour.solver.intervals.solution import IntervalSolution
 from parlour.solver.stationary import StationarySolution
 
 NODES, MOST_NODES = 24, 300
@@ -74,20 +76,20 @@ class Sites:
         self._at = cache(first.at_cuts)
         self._seats_change = isinstance(solution, StationarySolution) and solution.seats_change
         self._labelled = isinstance(solution, LabelledSolution)
-        self.start = _Place(first if first.hidden else self._at(first.position))
+        self.start = first if first.hidden else _Place(self._at(first.position))
 
     def __call__(self, place: Hashable) -> Site:
         if isinstance(place, _Ending):
             return Site(place.payoff + self._whose(place.source), None)
+        if isinstance(place, Cursor):
+            return history_site(place)
         assert isinstance(place, _Place)
         cursor = place.cursor
-        if cursor.hidden:
-            return _history(cursor)
         name = [] if cursor.so_far else [position_label(cursor.position, self._first.position)]
         if cursor.kind == "call" and cursor.step(0).over:
             return Site("\n".join([*name, f"ends: {self._payoff(cursor.step(0))}{self._whose(place)}"]), None)
         owner = cursor.players[0] ^ place.swapped if cursor.kind == "move" else _OWNERS[cursor.kind]
-        moving = [f"player {owner} moves"] if owner >= 0 else _mixtures(place)
+        moving = [f"player {owner} moves"] if owner >= 0 else mixture_lines(cursor, place.swapped)
         lines = [*name, *moving] if cursor.table is None else [*name, "several draws"]
         if not self._labelled:
             lines.append(" to ".join(dict.fromkeys(map(number_label, cursor.interval))) + self._whose(place))
@@ -102,13 +104,7 @@ class Sites:
     def _links(self, place: _Place) -> list[Link]:
         cursor, links = place.cursor, []
         best, chances = set(cursor.best), cursor.chances if cursor.kind == "chance" else None
-        table = cursor.table if _holds_changes(cursor) else None
-        for index, option in enumerate(cursor.options):
-            label = "" if cursor.kind == "call" else move_label(option)
-            if table:
-                label = move_label("e.g. " + " ".join(map(move_label, table.draws(index))))
-            if cursor.kind == "together":
-                label = " & ".join(map(move_label, option[:: -1 if place.swapped else 1]))
+        for index, label in enumerate(option_labels(cursor, place.swapped)):
             target, step = self._lead(place, cursor.step(index))
             links.append(Link(target, label, chances[index] if chances else None, index in best, step))
         return links
@@ -123,18 +119,28 @@ class Sites:
         return _Place(self._at(after.position), place.swapped ^ after.swapped), _step(after)
 
 
+def option_labels(cursor: Cursor, swapped: bool = False) -> list[str]:
+    """`swapped` says whether the cursor's player 0 is the picture's player 1."""
+    if cursor.kind == "together":
+        return [" & ".join(map(move_label, pair[:: -1 if swapped ^ cursor.swapped else 1])) for pair in cursor.options]
+    if cursor.table is not None and _holds_changes(cursor):
+        examples = map(cursor.table.draws, range(len(cursor.options)))
+        return [move_label("e.g. " + " ".join(map(move_label, draws))) for draws in examples]
+    return [""] if cursor.kind == "call" else list(map(move_label, cursor.options))
+
+
 def _holds_changes(cursor: Cursor) -> bool:
     """A table of statements gives what it adds to each variable, or False for nothing, which no reader could follow."""
     tuples = (option for option in cursor.options if isinstance(option, tuple))
     return cursor.table is not None and any(part is False for option in tuples for part in option)
 
 
-def _mixtures(place: _Place) -> list[str]:
-    cursor, lines = place.cursor, []
+def mixture_lines(cursor: Cursor, swapped: bool = False) -> list[str]:
+    lines = []
     for player in cursor.players:
         played = zip(cursor.moves(player), cursor.mixture(player))
         moves = ", ".join(f"{move_label(move)} {number_label(p)}" for move, p in played if p)
-        lines.append(wrapped(f"player {player ^ place.swapped}: {moves}", 44, 2))
+        lines.append(wrapped(f"player {player ^ swapped}: {moves}", 44, 2))
     return sorted(lines)
 
 
@@ -146,11 +152,11 @@ def _step(after: StateCursor) -> str:
     return "" if scale == 1 else f"-{onward}" if scale < 0 else onward
 
 
-def _history(cursor: Cursor) -> Site:
+def history_site(cursor: Cursor) -> Site:
     value = number_label(cursor.interval[0])
     if cursor.over:
         return Site(value, None)
-    steps = [(_Place(cursor.step(i)), move_label(cursor.options[i]), p) for i, p in enumerate(cursor.chances)]
+    steps = [(cursor.step(i), move_label(cursor.options[i]), p) for i, p in enumerate(cursor.chances)]
     if not cursor.players:
         return Site(value, CHANCE, [Link(*step) for step in steps])
     sees = "everything" if isinstance(cursor.sees, Everything) else move_label(as_key(cursor.sees), 40)
@@ -184,6 +190,12 @@ def draw_labelled(solution: LabelledSolution, *, nodes: int | None = None, progr
 
 
 @drawers.register
+def draw_unwalked(solution: IntervalSolution | ConditionedSolution) -> Picture:
+    """A game with `given`, with parts or that was cut off has no graph, but it may have a distribution."""
+    return draw_payoffs(solution)
+
+
+@drawers.register
 def draw_mixed(solution: MixedSolution, *, nodes: int | None = None, progress: Progress = silent) -> Picture:
     reading = f"{_ONWARD} Where both players move at once, it lists the odds of each one's moves."
     return _draw_game(solution, reading, nodes, progress)
@@ -213,9 +225,24 @@ def _draw_game(solution: Solution, reading: str, nodes: int | None, progress: Pr
     room = NODES if nodes is None else whole(nodes, "The number of nodes", 3)
     if room > MOST_NODES:
         raise LimitError(f"A graph is drawn with at most {MOST_NODES} nodes. Start from a later position to see more.")
+    if isinstance(solution, StationarySolution) and solution.position.settings.program.counted:
+        reading += " A variable that is only added to is left out, and paid on the arrows."
     sites = Sites(solution)
+    return draw_sites(sites.start, sites, room, _title(solution), reading, progress)
+
+
+def draw_sites(
+    start: Hashable,
+    sites: Callable[[Hashable], Site],
+    room: int,
+    title: str,
+    reading: str,
+    progress: Progress,
+    whole_game: bool = True,
+) -> Picture:
+    """At most `room` nodes. `whole_game` says whether `start` is the game's own."""
     site = cache(sites)
-    shown, opened = _choose(sites.start, site, room, progress)
+    shown, opened = _choose(start, site, room, progress)
     boxes: dict[Hashable, Node] = {key: _node(site(key), key in opened) for key in shown}
     edges = []
     for key, (kept, left_out) in opened.items():
@@ -224,10 +251,9 @@ def _draw_game(solution: Solution, reading: str, nodes: int | None, progress: Pr
             boxes[key, "more"] = Node(_left_out(left_out), colour=GREY, dashed=True)
             edges.append(Edge(key, (key, "more"), dashed=True))
     cut = sum(bool(site(key).links) and key not in opened for key in shown)
-    if isinstance(solution, StationarySolution) and solution.position.settings.program.counted:
-        reading += " A variable that is only added to is left out, and paid on the arrows."
-    notes = _notes([site(key) for key in shown], reading, cut, sum(len(rest) for _, rest in opened.values()))
-    return draw_graph(boxes, edges, _title(solution), notes)
+    dropped = sum(len(rest) for _, rest in opened.values())
+    notes = _notes([site(key) for key in shown], reading, cut, dropped, whole_game)
+    return draw_graph(boxes, edges, title, notes)
 
 
 def _choose(
@@ -296,7 +322,7 @@ def _edge(key: Hashable, link: Link) -> Edge:
     return Edge(key, link.target, label, BLUE if link.best else GREY, 2.4 if link.best else 1)
 
 
-def _notes(sites: list[Site], reading: str, cut: int, left_out: int) -> str:
+def _notes(sites: list[Site], reading: str, cut: int, left_out: int, whole_game: bool) -> str:
     links, owners = [link for site in sites for link in site.links], {site.owner for site in sites}
     key = {
         "Thick arrows are best moves.": any(link.best for link in links),
@@ -310,5 +336,5 @@ def _notes(sites: list[Site], reading: str, cut: int, left_out: int) -> str:
     if left_out:
         cuts.append(f"{counted(left_out, 'arrow')} left out of wide forks")
     lines = [reading, " ".join(note for note, needed in key.items() if needed)]
-    lines.append(f"Cut to size: {'; '.join(cuts)}." if cuts else "This is the whole game.")
-    return "\n".join(wrapped(line, 100, 4) for line in lines if line)
+    lines.append(f"Cut to size: {'; '.join(cuts)}." if cuts else "This is the whole game." * whole_game)
+    return "\n".join(filter(None, lines))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -18,10 +19,10 @@ from parlour.rules.positions import Position
 from parlour.rules.recorder import in_order
 from parlour.rules.rereading import explored, settled_to_solve, with_labels
 from parlour.show.pictures import Picture
-from parlour.show.pictures.canvas import GREY, INK, PALE, canvas
+from parlour.show.pictures.canvas import GREY, INK, PALE, SMALLEST_FONT, canvas, text_size
 from parlour.show.pictures.labels import function_label, move_label, wrapped
 from parlour.show.pictures.scales import colours, name_ticks, thinned
-from parlour.show.pictures.slices import DEPENDS, ENDED, NO_CHOICE, VARIES, Cell, Choice, holding, slice_of
+from parlour.show.pictures.slices import DEPENDS, ENDED, NO_CHOICE, VARIES, Cell, Choice, Slice, holding, slice_of
 from parlour.solver.cursor import Cursor
 from parlour.solver.decisions import keywords
 from parlour.solver.solving import first_cursor
@@ -71,7 +72,27 @@ def draw_map(
     mapped = holding(graph, [across, up, *(at or {})], max_states, progress)
     if start is None or mapped is not graph:
         start = first_cursor(mapped, max_states, progress)
-    game, fixed, cells, complete = slice_of(start, mapped, (across, up), at or {}, progress)
+    return _draw_slice(slice_of(start, mapped, (across, up), at or {}, progress), across, up)
+
+
+def draw_telling_map(
+    graph: Graph, start: Cursor, pairs: Iterable[tuple[str, str]], progress: Progress
+) -> Picture | None:
+    """The map over the first pair of axes on which the best move changes, or else on which there is a choice."""
+    plain = []
+    for axes in pairs:
+        with suppress(InputError, LimitError):
+            found = slice_of(start, graph, axes, {}, progress)
+            moves = {place: cell.best[0] for place, cell in found.cells.items() if isinstance(cell, Choice)}
+            if moves and all(len(set(values)) > 1 for values in zip(*moves)):
+                if len(set(moves.values())) > 1:
+                    return _draw_slice(found, *axes)
+                plain.append((found, *axes))
+    return _draw_slice(*plain[0]) if plain else None
+
+
+def _draw_slice(found: Slice, across: str, up: str) -> Picture:
+    game, fixed, cells, complete = found
     columns, rows = (_steps(values) for values in zip(*cells))
     if len(columns) * len(rows) > MOST_SQUARES:
         raise LimitError(f"A map of {len(columns):,} by {len(rows):,} cells is too large to draw.")
@@ -147,10 +168,11 @@ def _write_moves(
 ) -> None:
     if longest > MOST_NAMED:
         return
-    room = int(SIDE / longest / 5.5)
+    room = SIDE / longest - 2
     for (x, y), cell in placed.items():
         if isinstance(cell, Choice):
             names = [_compact(move) for move in cell.best]
-            text = next((text for text in (" ".join(names), names[0]) if len(text) <= room), "")
+            fitting = (text for text in (" ".join(names), names[0]) if text_size(text, SMALLEST_FONT)[0] <= room)
             dark = np.dot(to_rgb(fills[_kind(cell)]), (0.3, 0.6, 0.1)) < 0.5
-            plot.text(x, y, text, size=7.5, ha="center", va="center", color="white" if dark else INK)
+            style: dict[str, Any] = {"size": SMALLEST_FONT, "color": "white" if dark else INK}
+            plot.text(x, y, next(fitting, ""), ha="center", va="center", **style)

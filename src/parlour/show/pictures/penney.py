@@ -15,7 +15,7 @@ from parlour.penney.races import race
 from parlour.penney.tables import RaceTable
 from parlour.rules.brief import brief
 from parlour.show.pictures import Picture, drawers
-from parlour.show.pictures.canvas import GREY, INK, ORANGE, PALE, RED, SKY, canvas, plain
+from parlour.show.pictures.canvas import GREY, INK, ORANGE, PALE, RED, SKY, SMALLEST_FONT, canvas, plain
 from parlour.show.pictures.graphs import Edge, Node, draw_graph
 from parlour.show.pictures.labels import exact_label
 
@@ -54,14 +54,14 @@ def _draw_replies(table: RaceTable) -> Picture:
 def _draw_odds(table: RaceTable) -> Picture:
     size = len(table.patterns)
     title = f"Chance that the row appears before the column\nwith {_die(table.odds.symbols, table.odds.chances)}"
-    inches = min(11, max(3.5, 0.68 * size)) if size <= _MOST_WRITTEN else 9
+    inches = max(3.5, 0.72 * size) if size <= _MOST_WRITTEN else 7 if size <= 32 else 9
     shades = LinearSegmentedColormap.from_list("odds", [ORANGE, "white", SKY]).with_extremes(bad=PALE)
     with canvas(inches, inches, constrained=False) as figure:
         axes = figure.add_axes((0, 0, 1, 1), title=title)
         chances = [[float("nan" if win is None else win) for win in row] for row in table.wins]
         image = axes.imshow(chances, cmap=shades, vmin=0, vmax=1, interpolation="none")
         places = range(0, size, -(-size // _MOST_NAMED))
-        names, font = [table.patterns[place] for place in places], 9 if size <= 32 else 7
+        names, font = [table.patterns[place] for place in places], 9 if size <= 32 else SMALLEST_FONT
         axes.set_xticks(places, names, size=font, family="monospace", rotation=90 if size > _MOST_WRITTEN else 0)
         axes.set_yticks(places, names, size=font, family="monospace")
         axes.spines[:].set_visible(False)
@@ -78,7 +78,7 @@ def _write_chances(axes: Axes, table: RaceTable) -> None:
             if win is not None:
                 text = exact if len(exact := exact_label(win)) <= 7 else f"~{float(win):.3f}"
                 weight = "bold" if pattern in table.replies[rival] else "normal"
-                axes.text(column, row, text, ha="center", va="center", size=8, weight=weight)
+                axes.text(column, row, text, ha="center", va="center", size=SMALLEST_FONT, weight=weight)
     axes.set_xlabel("Bold: the row is a best reply to the column.", size=9)
 
 

@@ -18,6 +18,8 @@ T = TypeVar("T")
 MOST_KEYS = 12
 LARGEST = 10**200
 """Beyond this size, or below its inverse, a number does not go on a linear axis."""
+FAR = 10**12
+"""Floats cannot be trusted to tell apart whole numbers larger than this."""
 _GAP = 7
 
 

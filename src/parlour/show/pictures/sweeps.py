@@ -18,14 +18,12 @@ from parlour.sequences import Guess
 from parlour.show.pictures import Picture, drawers
 from parlour.show.pictures.canvas import GREY, INK, PALE, RED, canvas
 from parlour.show.pictures.labels import move_label, wrapped
-from parlour.show.pictures.scales import LARGEST, colours, log_size, name_ticks, power_ticks, thinned
+from parlour.show.pictures.scales import FAR, LARGEST, colours, log_size, name_ticks, power_ticks, thinned
 from parlour.show.values import counted
 from parlour.sweeps import Sweep
 
 DECADES = 3
 """Values that span so many powers of ten get a log scale, or twice as many if some are negative."""
-FAR = 10**12
-"""Floats cannot be trusted to tell apart settings larger than this."""
 _NOTHING = "No pattern was found."
 Point = tuple[float, Fraction]
 

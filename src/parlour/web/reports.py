@@ -2,11 +2,25 @@
 
 from base64 import b64encode
 from dataclasses import dataclass
-from typing import ClassVar, TypeAlias
+from typing import ClassVar, NamedTuple, TypeAlias
+from zlib import crc32
 
 from parlour.base.errors import ParlourError
 from parlour.base.progress import Progress
+from parlour.show.pictures import PointlessError
 from parlour.show.report import Facts, Figure, Note, Report, Table
+
+
+class View(NamedTuple):
+    """One drawing of a figure, with its size in pixels. Below the width `least` it could not be read."""
+
+    source: str
+    width: int
+    height: int
+    least: int
+
+
+_BLANK = View("", 0, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -17,6 +31,18 @@ class Image:
     name: str
     description: str
     source: str
+    """The file to save."""
+    wide: View = _BLANK
+    narrow: View | None = None
+    """For a phone."""
+    start: tuple[float, float] | None = None
+    """Where a graph opens, as shares of its width and height."""
+    notes: str = ""
+
+    @property
+    def key(self) -> str:
+        """It tells the controls of one picture from those of another on the same page."""
+        return f"{crc32(self.source.encode()):x}"
 
 
 Shown: TypeAlias = list[Facts | Table | Note | Image]
@@ -24,18 +50,27 @@ Shown: TypeAlias = list[Facts | Table | Note | Image]
 
 def drawn(report: Report, progress: Progress) -> Shown:
     """The report with its figures drawn. Call this in the task, since drawing takes time."""
-    return [image(part, progress) if isinstance(part, Figure) else part for part in report]
+    parts = (image(part, progress) if isinstance(part, Figure) else part for part in report)
+    return [part for part in parts if part is not None]
 
 
-def image(figure: Figure, progress: Progress) -> Image | Note:
+def image(figure: Figure, progress: Progress) -> Image | Note | None:
     """A result that cannot be drawn keeps its numbers, and says why it has no picture."""
+    from parlour.show.pictures.pages import layouts  # the server itself has no need of matplotlib
+
     progress("Drawing", 0, None)
     try:
-        svg = figure.draw(progress=progress).svg()
+        whole, wide, narrow, start, notes = layouts(figure.draw(progress=progress))
+    except PointlessError:
+        return None
     except ParlourError as error:
         return Note(f"No picture. {error}")
-    encoded = b64encode(svg.encode(errors="replace")).decode()
-    return Image(figure.name, figure.description, f"data:image/svg+xml;base64,{encoded}")
+    views = [View(_address(drawing.svg), *drawing[1:]) for drawing in (wide, narrow) if drawing]
+    return Image(figure.name, figure.description, _address(whole), views[0], views[1] if narrow else None, start, notes)
+
+
+def _address(svg: str) -> str:
+    return f"data:image/svg+xml;base64,{b64encode(svg.encode(errors='replace')).decode()}"
 
 
 def headed(heading: str, name: str, report: Report) -> Report:

@@ -24,6 +24,7 @@ def clobber(grid: Grid | int, columns: int | None = None, *, limit: int = MOST_P
 
 class Clobber(GridRuleset):
     kinds = "xo"
+    elsewhere = "."
 
     def moves(self, state: Layers, side: int) -> Iterator[tuple[tuple[int, int], Layers]]:
         own, other = state[side], state[1 - side]

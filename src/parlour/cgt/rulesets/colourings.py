@@ -47,7 +47,7 @@ class Colouring(BaseRuleset):
         shown = [f'"{given}"' if isinstance(given, str) else f"<{len(self.labels)} vertices>"]
         if any(coloured):
             shown += ['"' + " ".join(str(self.labels[vertex]) for vertex in bits(mask)) + '"' for mask in coloured]
-        return position(self, regions, f"{name}({', '.join(shown)})", limit)
+        return position(self, state, f"{name}({', '.join(shown)})", limit, regions)
 
     def coloured(self, state: State, vertex: int, side: int) -> State:
         neighbours, *sides = state

@@ -35,7 +35,7 @@ class Ruleset:
         """The position at a state, which must be hashable."""
         if not _is_hashable(state):
             raise InputError(_unhashable(state))
-        return position(self._rules, [state], described(state), self._rules.limit)
+        return position(self._rules, state, described(state), self._rules.limit)
 
 
 class _UsersRuleset(BaseRuleset):

@@ -33,6 +33,13 @@ class BaseRuleset(ABC):
     def move_name(self, move: Any) -> object:
         return move
 
+    def cells(self, state: Any) -> Sequence[str]:
+        """The rows of a board: `x` is Left's piece, `o` is Right's, `.` is a free square and `#` a blocked one.
+
+        A move is clicked at the squares in its name: `a1-b1` on a grid, or `2-3` on a strip.
+        """
+        return ()
+
     def is_leaf(self, piece: Any) -> bool:
         """Whether `leaf_values` has a faster way with this piece."""
         return False
@@ -132,10 +139,10 @@ class Enumeration:
 
 
 class Searched(Term):
-    """A position that the engine values."""
+    """A position that the engine values. Its `regions` are the parts of its `state` in which someone can move."""
 
-    def __init__(self, rules: BaseRuleset, regions: Sequence[Hashable], text: str, limit: int) -> None:
-        self.rules, self.regions, self.text, self.limit = rules, regions, text, limit
+    def __init__(self, rules: BaseRuleset, state: Hashable, regions: Sequence[Hashable], text: str, limit: int) -> None:
+        self.rules, self.state, self.regions, self.text, self.limit = rules, state, regions, text, limit
         self._worths: list[GamePlusNimber] | None = None
         self._options: dict[tuple[int, int], list[tuple[object, Game]]] | None = None
 
@@ -166,9 +173,22 @@ class Searched(Term):
         moves = (move for move, value in self._options[region, side] if (rest + GamePlusNimber(value)).suits(side))
         return map(self.rules.move_name, dict.fromkeys(moves))
 
+    def options(self, side: int) -> Iterable[tuple[object, Term]]:
+        for move, state in self.rules.moves(self.state, side):
+            yield self.rules.move_name(move), Searched(self.rules, state, [state], self.text, self.limit)
 
-def position(rules: BaseRuleset, regions: Sequence[Hashable], text: str, limit: int) -> Position:
-    return Position(Searched(rules, regions, clipped(text), whole(limit, "The limit", 1)))
+    def totals(self, terms: Sequence["Searched"], progress: Progress) -> list[GamePlusNimber]:
+        return list(map(GamePlusNimber, self.search([term.state for term in terms], progress)))
+
+    def cells(self) -> Sequence[str]:
+        return self.rules.cells(self.state)
+
+
+def position(
+    rules: BaseRuleset, state: Hashable, text: str, limit: int, regions: Sequence[Hashable] | None = None
+) -> Position:
+    regions = [state] if regions is None else regions
+    return Position(Searched(rules, state, regions, clipped(text), whole(limit, "The limit", 1)))
 
 
 def _loop(path: list[Hashable], again: Hashable) -> RulesError:

@@ -25,6 +25,11 @@ def bits(mask: int) -> Iterator[int]:
         mask ^= lowest
 
 
+def column_name(column: int) -> str:
+    """As in a spreadsheet: a1 is at the top left, and aa follows z."""
+    return (chr(96 + column // 26) if column >= 26 else "") + chr(97 + column % 26)
+
+
 def read_grid(grid: object, known: str) -> list[str]:
     """Rows from a list of them, or from text with bars or line breaks between them. Case does not count."""
     if isinstance(grid, list | tuple) and all(isinstance(row, str) for row in grid):
@@ -58,11 +63,14 @@ class GridRuleset(BaseRuleset):
 
     kinds: str
     """The character for each layer."""
+    elsewhere = "#"
+    """The character for a square that is in no layer."""
     diagonal = False
     """Whether squares that touch at a corner are in one region."""
 
     def __init__(self, rows: Sequence[str]) -> None:
-        self.stride = max([len(rows), *map(len, rows)]) + 1  # so that a region fits when turned
+        self.height, self.width = len(rows), max(map(len, rows), default=0)
+        self.stride = max(self.height, self.width) + 1  # so that a region fits when turned
         self.steps = (1, self.stride, self.stride - 1, self.stride + 1)[: 4 if self.diagonal else 2]
         squares = "".join(row.ljust(self.stride) for row in rows)
         self.start = tuple(sum(1 << at for at, c in enumerate(squares) if c == kind) for kind in self.kinds)
@@ -83,7 +91,7 @@ class GridRuleset(BaseRuleset):
         regions = list(self.regions(self.start))
         for region in regions:
             self.require_small(region)
-        return position(self, regions, text, limit)
+        return position(self, self.start, text, limit, regions)
 
     def regions(self, layers: Layers) -> Iterator[Layers]:
         rest = sum(layers)
@@ -121,6 +129,10 @@ class GridRuleset(BaseRuleset):
             forms += self.variants(tuple(image), turned)
         return min(forms)
 
+    def cells(self, state: Layers) -> list[str]:
+        kinds = {square: kind for kind, layer in zip(self.kinds, state) for square in self.squares(layer)}
+        return ["".join(kinds.get((r, c), self.elsewhere) for c in range(self.width)) for r in range(self.height)]
+
     def squares(self, mask: int) -> list[tuple[int, int]]:
         return [divmod(at, self.stride) for at in bits(mask)]
 
@@ -129,9 +141,8 @@ class GridRuleset(BaseRuleset):
         return sorted(max(line) - min(line) + 1 for line in zip(*self.squares(mask)))
 
     def square_name(self, at: int) -> str:
-        """As in a spreadsheet: a1 is at the top left, and aa follows z."""
         row, column = divmod(at, self.stride)
-        return (chr(96 + column // 26) if column >= 26 else "") + chr(97 + column % 26) + str(row + 1)
+        return column_name(column) + str(row + 1)
 
     def move_name(self, move: tuple[int, ...]) -> str:
         return "-".join(map(self.square_name, move))

@@ -1,7 +1,10 @@
 """Nim, subtraction games and octal games."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from copy import copy
+from functools import cache, reduce
+from operator import xor
 
 from parlour.base.errors import LimitError, whole
 from parlour.base.progress import Progress
@@ -51,8 +54,22 @@ class Heaps(Term):
         leaving = " and ".join(map(in_full, left))
         return f"take {in_full(heap - sum(left))} from heap {region + 1}, leaving {leaving}"
 
+    @abstractmethod
+    def remainders(self, heap: int) -> Iterator[tuple[int, ...]]:
+        """What a move can leave of a heap."""
+
+    def options(self, side: int) -> Iterator[tuple[str, Term]]:
+        for region, heap in enumerate(self.heaps):
+            for left in self.remainders(heap):
+                after = copy(self)
+                after.heaps = [*self.heaps[:region], *left, *self.heaps[region + 1 :]]
+                yield self.move_name(region, *left), after
+
 
 class Nim(Heaps):
+    def remainders(self, heap: int) -> Iterator[tuple[int, ...]]:
+        return ((left,) for left in reversed(range(heap)))
+
     def values(self, progress: Progress) -> Sequence[GamePlusNimber]:
         return [GamePlusNimber(Game(), heap) for heap in self.heaps]
 
@@ -81,6 +98,10 @@ class TakeAndBreak(Heaps):
     def values(self, progress: Progress) -> Sequence[GamePlusNimber]:
         return [GamePlusNimber(Game(), self.sequence(progress)[heap]) for heap in self.heaps]
 
+    def totals(self, terms: Sequence["TakeAndBreak"], progress: Progress) -> list[GamePlusNimber]:
+        values = self.sequence(progress)
+        return [GamePlusNimber(Game(), reduce(xor, (values[heap] for heap in term.heaps), 0)) for term in terms]
+
     def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterator[str]:
         values = self.sequence(progress)
         wins = cache(lambda star: (rest + GamePlusNimber(Game(), star)).suits(side))
@@ -88,7 +109,7 @@ class TakeAndBreak(Heaps):
             if wins(values[left[0]] ^ (values[left[1]] if len(left) > 1 else 0)):
                 yield self.move_name(region, *left)
 
-    def remainders(self, heap: int, values: NimSequence) -> Iterator[tuple[int, ...]]:
+    def remainders(self, heap: int, values: NimSequence | None = None) -> Iterator[tuple[int, ...]]:
         """What a move can leave. Of a huge heap's splits, those that only repeat others by the period are left out."""
         for taken, digit in self.rules.digits:
             left = heap - taken
@@ -96,6 +117,6 @@ class TakeAndBreak(Heaps):
                 yield (left,)
             if digit & TWO:
                 most = left // 2
-                if heap > LARGEST_LISTED and values.period:
+                if heap > LARGEST_LISTED and values and values.period:
                     most = min(most, (values.preperiod or 0) + values.period)
                 yield from ((smaller, left - smaller) for smaller in range(1, most + 1))

@@ -30,6 +30,10 @@ class GamePlusNimber:
         return self.game + from_parts(star=self.star)
 
     @property
+    def outcome(self) -> Literal["L", "R", "N", "P"]:
+        return self.value.outcome if self.nimber is None else "N" if self.nimber else "P"
+
+    @property
     def nimber(self) -> int | None:
         parts = self.game.parts
         return parts.star ^ self.star if parts and not (parts.number or parts.ups) else None
@@ -60,6 +64,18 @@ class Term(ABC):
     def prepare_moves(self, progress: Progress) -> None:  # noqa: B027
         """A hint that moves will be asked for, so that one search can value them and the regions."""
 
+    @abstractmethod
+    def options(self, side: int) -> Iterable[tuple[object, "Term"]]:
+        """The name of each move, with the term that it leaves."""
+
+    def totals(self, terms: Sequence[Any], progress: Progress) -> list[GamePlusNimber]:
+        """The values of terms that play reaches from this one, which may share their work."""
+        return [sum(term.values(progress), GamePlusNimber(Game())) for term in terms]
+
+    def cells(self) -> Sequence[str]:
+        """The rows of its board, as `BaseRuleset.cells` gives them."""
+        return ()
+
 
 class Plain(Term):
     """A game in a sum of positions. Its moves are those of its canonical form."""
@@ -76,6 +92,9 @@ class Plain(Term):
     def winning(self, region: int, side: int, rest: GamePlusNimber, progress: Progress) -> Iterable[object]:
         options = self.game.right if side == RIGHT else self.game.left
         return [f"to {option}" for option in options if (rest + GamePlusNimber(option)).suits(side)]
+
+    def options(self, side: int) -> Iterable[tuple[object, Term]]:
+        return [(f"to {option!r}", Plain(option)) for option in (self.game.left, self.game.right)[side]]
 
 
 @dataclass(frozen=True)
@@ -119,8 +138,7 @@ class Position:
     @property
     def outcome(self) -> Literal["L", "R", "N", "P"]:
         """Who wins: Left, Right, the Next player to move, or the Previous one."""
-        total = self._total(silent)
-        return total.value.outcome if total.nimber is None else "N" if total.nimber else "P"
+        return self._total(silent).outcome
 
     def winning_moves(self, side: str = "left", progress: Progress | None = None) -> tuple[Move, ...]:
         """The moves with which "left" or "right" wins, moving first."""
@@ -181,6 +199,20 @@ class Swapped(Term):
 
     def prepare_moves(self, progress: Progress) -> None:
         self.term.prepare_moves(progress)
+
+    def options(self, side: int) -> Iterable[tuple[object, Term]]:
+        return ((name, Swapped(term)) for name, term in self.term.options(1 - side))
+
+    def totals(self, terms: Sequence["Swapped"], progress: Progress) -> list[GamePlusNimber]:
+        values = self.term.totals([swapped.term for swapped in terms], progress)
+        return [GamePlusNimber(-value.game, value.star) for value in values]
+
+    def cells(self) -> Sequence[str]:
+        return [row.translate(str.maketrans("xo", "ox")) for row in self.term.cells()]
+
+
+def terms_of(position: Position) -> tuple[Term, ...]:
+    return position._terms  # noqa: SLF001  # a method would make terms part of the public interface
 
 
 def clipped(text: str, width: int = 70) -> str:

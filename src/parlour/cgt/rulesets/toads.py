@@ -23,7 +23,7 @@ def toads_and_frogs(strip: str, *, limit: int = MOST_POSITIONS) -> Position:
         raise LimitError(f"A strip may have at most {LONGEST_STRIP} squares.")
     if stray := re.search("[^tfTF.]", strip):
         raise pointing(strip, stray.start(), "A square is one of t f .")
-    return position(ToadsAndFrogs(), [strip.lower()], f'toads_and_frogs("{strip}")', limit)
+    return position(ToadsAndFrogs(), strip.lower(), f'toads_and_frogs("{strip}")', limit)
 
 
 class ToadsAndFrogs(BaseRuleset):
@@ -39,6 +39,9 @@ class ToadsAndFrogs(BaseRuleset):
         for part in _WALL.split(f"ttff{state}ttff"):
             if "." in part:
                 yield min((part, False), (part[::-1].translate(_SWAP), True))
+
+    def cells(self, state: str) -> list[str]:
+        return [state.translate(str.maketrans("tf", "xo"))]
 
     def move_name(self, move: tuple[int, int]) -> str:
         return "{}-{}".format(*move)

@@ -78,6 +78,8 @@ class Calculator:
 
     def __init__(self) -> None:
         self._variables: dict[str, Result] = {}
+        self._measures: set[str] = set()
+        """The variables that hold a measure of a game."""
         self._progress: Progress | None = None
         self.notes: list[str] = []
         """What the last line means, where it looks like arithmetic on numbers and is not."""
@@ -85,6 +87,30 @@ class Calculator:
     def evaluate(self, text: str, progress: Progress | None = None) -> Game | bool | str:
         """The value of a line. `x = ...` also keeps it."""
         return cast(Game | bool | str, self.run(text, progress, solved=True))
+
+    def answer(self, text: str, progress: Progress | None = None) -> Result:
+        """The line's value, which is an `mpq` only if it measures a game, as `2 * mean(G)` does, and is not one."""
+        value = self.run(text, progress)
+        if self._is_measure(parse(text)) and isinstance(value, Game | mpq):
+            return self._number(value)
+        return self._game(value) if isinstance(value, mpq) else value
+
+    def _is_measure(self, steps: list[Instruction]) -> bool:
+        stack: list[bool | None] = []  # None is a constant, which goes with either a game or a measure
+        for action, detail, taken, _ in steps:
+            start = len(stack) - taken
+            kinds = set(stack[start:]) - {None}
+            if action == "constant" or action in _ARITHMETIC:
+                kind = all(kinds) if kinds else None
+            elif action == "assign":
+                kind = stack[-1]
+                (self._measures.add if kind else self._measures.discard)(detail)
+            elif action == "variable":
+                kind = detail in self._measures
+            else:
+                kind = action == "call" and detail in (*_QUESTIONS, "atomic_weight")
+            stack[start:] = [kind]
+        return bool(stack[0])
 
     def run(self, text: str, progress: Progress | None = None, solved: bool = False) -> Result:
         """The line's value. Unless it is to be `solved`, a position stays a position and a number an `mpq`."""

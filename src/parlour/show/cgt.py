@@ -31,6 +31,10 @@ def answer_text(value: Game | bool | str, full: bool = False, latex: bool = Fals
     return advised(text, " (--full writes it all)") if text.endswith("...") else text
 
 
+def outcome_text(outcome: str) -> str:
+    return f"{outcome} ({_OUTCOMES[outcome]})"
+
+
 def answer_json(value: Game | bool | str, latex: bool = False, notes: Sequence[str] = ()) -> JsonObject:
     if isinstance(value, Game):
         return _game_json(value, latex, notes)
@@ -55,7 +59,7 @@ def _game(game: Game, full: bool = False, quick: bool = False, notes: Sequence[s
     if quick:
         return [Note(repr(game))]
     pairs = [
-        ("Outcome", f"{game.outcome} ({_OUTCOMES[game.outcome]})"),
+        ("Outcome", outcome_text(game.outcome)),
         ("Stops", ", ".join(exact_text(stop, full) for stop in game.stops)),
         ("Mean", exact_text(game.mean, full)),
         ("Temperature", exact_text(game.temperature, full)),

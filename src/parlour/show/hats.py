@@ -47,7 +47,17 @@ def _strategy(
         Facts(_expression(own, full), [*pairs, ("Status", Status.EXACT)]),
         figure("wins", about, own, quick=own.height <= QUICKLY_DRAWN, partner=partner, p=bias),
     ]
+    if page and bias != FAIR and own.height <= LISTED_HEIGHT:
+        parts.insert(1, _weighting(own, p))
     return [*parts, _choices(own, partner)] if page and own.height <= READABLE_HEIGHT else parts
+
+
+def _weighting(own: Strategy, p: Fraction | RationalFunction) -> Note:
+    return Note(
+        f"Hits counts every pair of towers once, so hits out of {4**own.height:,} is the rate only for fair hats. "
+        f"The rate weighs each pair by its chance, in which a white hat counts {exact_text(p)} "
+        f"and a black one {exact_text(1 - p)}."
+    )
 
 
 def _expression(strategy: Strategy, full: bool) -> str:

@@ -1,8 +1,9 @@
 """Penney's game: races, best replies and openings, tables, and the games that count tricks or points."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from parlour.exact.digits import decimal
 from parlour.exact.functions import RationalFunction
@@ -19,6 +20,7 @@ from parlour.show.values import Json, JsonObject, exact_text, fields_json, value
 
 MOST_LISTED, MOST_LISTED_ON_PAGE = 10, 64
 WIDEST_GRID = 16
+LONGEST_IN_GRID = 7
 MOST_BRANCHES = 500
 QUICK_DRAWS, QUICK_NODES = 20, 30
 READINGS = {"wild": "Green is wild", "restart": "Green is a restart", "itself": "Green is itself"}
@@ -195,7 +197,7 @@ def _table(result: RaceTable, page: bool = False) -> Report:
     mixture = [[pattern, value_text(weight)] for pattern, weight in result.mixture.items()]
     title = "An optimal mixture when both choose at once (naming the same pattern is a draw)"
     return [
-        _grid(result, page),
+        *_grid(result, page),
         figure("replies", "The graph of best replies.", result, quick=is_small),
         Table("Best replies", ["Against", "Reply", "Replier wins"], replies, folded=not is_small),
         _cycle(result, page),
@@ -204,16 +206,28 @@ def _table(result: RaceTable, page: bool = False) -> Report:
     ]
 
 
-def _grid(result: RaceTable, page: bool) -> Part:
+def _grid(result: RaceTable, page: bool) -> Report:
     title = "Chance that the row appears before the column"
     if (size := len(result.patterns)) > WIDEST_GRID:
         too_wide = advised(f"The {size} by {size} table of chances is too wide to print", "; --json has it.")
-        return figure("odds", f"{title}.", result, view="odds") if page else Note(too_wide)
-    rows = [
-        [pattern, *("-" if win is None else exact_text(win) for win in row)]
-        for pattern, row in zip(result.patterns, result.wins)
+        return [figure("odds", f"{title}.", result, view="odds") if page else Note(too_wide)]
+
+    def rows(text: Callable[[Fraction], str]) -> list[list[str]]:
+        pairs = zip(result.patterns, result.wins)
+        return [[pattern, *("-" if win is None else text(win) for win in row)] for pattern, row in pairs]
+
+    headings, caption = ["Pattern" if page else "", *result.patterns], "Chance that the row wins"
+    if not (page and _any_long(win for row in result.wins for win in row if win is not None)):
+        return [Table(title, headings, rows(exact_text), caption=caption)]
+    return [
+        Table(title, headings, rows(partial(decimal, places=3)), caption=caption, footer="Rounded to three digits."),
+        Table("", headings, rows(exact_text), caption="The exact fractions", folded=True),
     ]
-    return Table(title, ["Pattern" if page else "", *result.patterns], rows, caption="Chance that the row wins")
+
+
+def _any_long(numbers: Iterable[Fraction]) -> bool:
+    """Whether a table of these would be too wide to read on a phone."""
+    return any(len(exact_text(number)) > LONGEST_IN_GRID for number in numbers)
 
 
 def _cycle(result: RaceTable, page: bool) -> Part:
@@ -252,12 +266,15 @@ def _deck(game: CardGame | CardTable) -> str:
 def _cards(game: CardGame, distribution: bool = False, full: bool = False, page: bool = False) -> Report:
     total = "Expected tricks in all", value_text(game.expected_total, full)
     if page:
+        # A whole deck gives long fractions, so the table rounds them and each has a line of its own below.
+        rounded = _any_long([*game.wins, *game.expected])
+        text: Callable[[Fraction], str] = partial(decimal, places=4) if rounded else exact_text
         rows = [
-            [_pattern(pattern), value_text(win, full), value_text(mean, full)]
-            for pattern, win, mean in zip(game.patterns, game.wins, game.expected)
+            [_pattern(own), text(win), text(mean)] for own, win, mean in zip(game.patterns, game.wins, game.expected)
         ]
-        facts = Facts("", [("Tie", value_text(game.tie, full)), total, ("Status", game.status)])
-        return [Table("Chances", ["Pattern", "Wins", "Expected tricks"], rows), facts]
+        footer = "Rounded to four digits." if rounded else ""
+        table = Table("Chances", ["Pattern", "Wins", "Expected tricks"], rows, footer=footer)
+        return [table, Facts("Exactly", [*_outcomes(game, "tricks", full), total, ("Status", game.status)])]
     parts: Report = [Facts(_deck(game)), Facts("", [*_outcomes(game, "tricks", full), total])]
     if distribution:
         rows = [[str(i), str(j), value_text(chance)] for (i, j), chance in game.tricks.items()]

@@ -1,84 +1,105 @@
 """The pages for hats, Penney's game and combinatorial games. A page's fields go to its task as they were typed."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
 
-from flask import Blueprint, Response, request
+from flask import Blueprint
 
 from parlour import cgt, hats, penney
-from parlour.base.errors import InputError, LimitError, within
+from parlour.base.errors import FieldError, InputError, LimitError, RulesError, within
 from parlour.base.progress import Progress
 from parlour.base.results import Status
+from parlour.cgt.boards.components import read_side
+from parlour.cgt.boards.rules import as_rule
 from parlour.cgt.calculator import Calculator as GameCalculator
+from parlour.cgt.rulesets.sums import Position
+from parlour.exact.numbers import fraction
 from parlour.exact.reading import read_whole
 from parlour.hats.calculator import Calculator as HatCalculator
 from parlour.hats.strategies import strategy
-from parlour.penney.tricks import STANDARD_DECK
+from parlour.penney.patterns import Odds, read_odds
+from parlour.penney.tricks import STANDARD_DECK, read_deck
 from parlour.rules.brief import brief
 from parlour.show.cgt import answer_text as game_answer
 from parlour.show.hats import answer_text as hat_answer
-from parlour.show.report import Facts, Note, Report, figure, report
-from parlour.web.pages import computed, page
-from parlour.web.reports import Shown, drawn, headed
+from parlour.show.report import Facts, Figure, Note, Part, Report, figure, report
+from parlour.show.values import exact_text
+from parlour.web import positions
+from parlour.web.pages import computed
+from parlour.web.reports import drawn, headed
+from parlour.web.subject_forms import Subject, field
 
 blueprint = Blueprint("subjects", __name__)
 
 
-def _add_page(path: str, name: str, task: Callable[..., Report], **defaults: str) -> None:
-    """The form alone until its first field is sent. The task takes the fields in this order, and a blank as default."""
+@dataclass(frozen=True)
+class Playable:
+    """Among the calculator's answers, the way to a position's board."""
 
-    def view() -> Response:
-        typed = {field: request.args.get(field, default) for field, default in defaults.items()}
-        template = f"subjects/{name}.html"
-        if next(iter(defaults)) not in request.args:
-            return page(template, typed=typed)
-        arguments = [text if text.strip() else defaults[field] for field, text in typed.items()]
-        return computed(template, _with_figures, task, *arguments, typed=typed)
-
-    blueprint.add_url_rule(path, name, view)
+    kind: ClassVar = "playable"
+    position: str
 
 
-def _with_figures(progress: Progress, task: Callable[..., Report], *fields: str) -> Shown:
-    return drawn(task(progress, *fields), progress)
+Task = Callable[..., Sequence[Part | Playable]]
+
+
+def _add_page(subject: Subject, path: str, name: str, task: Task, sample: str, **defaults: str) -> None:
+    """The task takes the fields in this order. An example that leaves the first one blank gets the `sample` there."""
+    template = f"subjects/{name}.html"
+    answer = partial(computed, template, _with_figures, task, next(iter(defaults)))
+    blueprint.add_url_rule(path, name, subject.view(template, answer, sample, defaults))
+
+
+def _with_figures(progress: Progress, task: Task, first: str, *fields: str) -> list[object]:
+    with field(first):  # the one to blame, unless the task names another
+        parts = task(progress, *fields)
+    return [drawn([part], progress)[0] if isinstance(part, Figure) else part for part in parts]
 
 
 def hat_task(progress: Progress, expression: str, partner: str, p: str, full: str) -> Report:
-    with within("p"):
+    with field("p"):
         calculator = HatCalculator(hats.evaluate(p))
-    with within("the partner"):
+    with field("partner"):
         other = strategy(calculator.evaluate(partner)) if partner else None
     value = calculator.evaluate(expression)
     if isinstance(value, hats.Strategy):
         return headed("Answer", "Strategy", report(value, partner=other, p=calculator.p, full=bool(full), page=True))
     if other:
-        raise InputError("Only a strategy takes a partner. Inside a question, write rate(s, partner).")
+        raise FieldError("partner", "Only a strategy takes a partner. Inside a question, write `rate(s, partner)`.")
     return [Facts("Answer", [("Value", hat_answer(value, bool(full))), ("Status", Status.EXACT)])]
 
 
 def race_task(progress: Progress, patterns: str, odds: str, full: str) -> Report:
+    die = _die(odds)
     try:
-        race, notes = penney.race(_words(patterns), odds or None, working=True, progress=progress), []
+        race, notes = penney.race(_words(patterns), die, working=True, progress=progress), []
     except LimitError as error:  # if only the tree is too large, the race still has its answers
-        race, notes = penney.race(_words(patterns), odds or None, progress=progress), [Note(str(error))]
+        race, notes = penney.race(_words(patterns), die, progress=progress), [Note(str(error))]
     return [*report(race, full=bool(full), page=True), *notes]
 
 
 def reply_task(progress: Progress, pattern: str, odds: str, full: str) -> Report:
     if len(words := _words(pattern)) > 1 and max(map(len, words)) > 1:
         raise InputError("Give one pattern. To set several against each other, use the Race page.")
-    return report(penney.reply(pattern, odds or None, progress=progress), full=bool(full), page=True)
+    return report(penney.reply(pattern, _die(odds, symbolic=False), progress=progress), full=bool(full), page=True)
 
 
 def table_task(progress: Progress, length: str, odds: str) -> Report:
     if (whole := read_whole(length)) is None:
         raise InputError(f"The length must be a small whole number, such as 3, not {brief(length)}.")
-    return report(penney.table(whole, odds or None, progress=progress), page=True)
+    return report(penney.table(whole, _die(odds, symbolic=False), progress=progress), page=True)
 
 
 def cards_task(progress: Progress, patterns: str, deck: str, first_trick: str, full: str) -> Report:
     if len(words := _words(patterns)) != 2:
         raise InputError(f"Give two patterns, such as BBR RBB, not {len(words):,}.")
-    game = penney.cards(words[0], words[1], deck, bool(first_trick), progress=progress)
+    with field("deck"):
+        counts = read_deck(deck)
+    game = penney.cards(words[0], words[1], counts, bool(first_trick), progress=progress)
     return report(game, full=bool(full), page=True)
 
 
@@ -86,21 +107,34 @@ def _words(text: str) -> list[str]:
     return text.replace(",", " ").split()
 
 
-def values_task(progress: Progress, expressions: str, full: str) -> Report:
+def _die(odds: str, symbolic: bool = True) -> Odds | None:
+    with field("odds"):
+        die = read_odds(odds) if odds else None
+        if die and die.symbolic and not symbolic:
+            raise InputError("Give numbers here, as in H=1/3. Only a race takes odds with a symbol.")
+    return die
+
+
+def values_task(progress: Progress, expressions: str, full: str) -> list[Part | Playable]:
     """One expression a line. Later lines may use the variables of earlier ones."""
     lines = [(number, line) for number, line in enumerate(expressions.splitlines(), 1) if line.strip()]
     if not lines:
         raise InputError("Give an expression, such as {3||2|1}.")
-    calculator, games = GameCalculator(), {}
-    parts: Report = []
+    calculator, games, copies = GameCalculator(), {}, Counter(line.strip() for _, line in lines)
+    parts: list[Part | Playable] = []
     for number, line in lines:
+        # The same words may stand for another game once a variable has changed.
+        name = line.strip() if copies[line.strip()] == 1 else f"Line {number}: {line.strip()}"
         with within(f"line {number}") if lines[1:] else nullcontext():
-            value = calculator.evaluate(line, progress)
-            if isinstance(value, cgt.Game):
-                games[line.strip()] = value
-                parts += headed(line, "Canonical form", report(value, full=bool(full)))
+            value = calculator.answer(line, progress)
+            if isinstance(value, cgt.Game | Position):
+                games[name] = value.solve(progress) if isinstance(value, Position) else value
+                parts += headed(name, "Canonical form", report(games[name], full=bool(full)))
             else:
-                parts.append(Facts(line, [("Answer", game_answer(value))]))
+                text = game_answer(value) if isinstance(value, bool | str) else exact_text(fraction(value), bool(full))
+                parts.append(Facts(name, [("Answer", text)]))
+            if isinstance(value, Position) and (text := positions.position_text(line, value)):
+                parts.append(Playable(text))
             parts += [Note(f"Note: {note}") for note in calculator.notes]
     if games:
         parts.append(figure("thermographs", "The thermographs." if len(games) > 1 else "The thermograph.", games))
@@ -108,13 +142,27 @@ def values_task(progress: Progress, expressions: str, full: str) -> Report:
 
 
 def board_task(progress: Progress, components: str, rule: str, first: str) -> Report:
-    return report(cgt.board(components, rule or None, first, progress), page=True)
+    with field("first"):
+        read_side(first)
+    with field("rule"):
+        followed = as_rule(rule) if rule else None
+    try:
+        return report(cgt.board(components, followed, first, progress), page=True)
+    except RulesError as error:
+        raise FieldError("rule", str(error)) from None
 
 
-_add_page("/hats", "hats", hat_task, expression="", partner="", p="1/2", full="")
-_add_page("/penney", "race", race_task, patterns="", odds="", full="")
-_add_page("/penney/reply", "reply", reply_task, pattern="", odds="", full="")
-_add_page("/penney/table", "table", table_task, length="3", odds="")
-_add_page("/penney/cards", "cards", cards_task, patterns="", deck=STANDARD_DECK, first_trick="", full="")
-_add_page("/cgt", "values", values_task, expressions="", full="")
-_add_page("/cgt/board", "board", board_task, components="", rule="", first="left")
+_HATS, _PENNEY, _CGT = Subject(), Subject(), Subject()
+_BOARD = "{10|{9|1}} + {10|{9|1}} + {1|-1}"
+_add_page(_HATS, "/hats", "hats", hat_task, "C(3)", expression="", partner="", p="1/2", full="")
+_add_page(_PENNEY, "/penney", "race", race_task, "HHT THH", patterns="", odds="", full="")
+_add_page(_PENNEY, "/penney/reply", "reply", reply_task, "HTH", pattern="", odds="", full="")
+_add_page(_PENNEY, "/penney/table", "table", table_task, "3", length="3", odds="")
+_add_page(
+    _PENNEY, "/penney/cards", "cards", cards_task, "BBR RBB", patterns="", deck=STANDARD_DECK, first_trick="", full=""
+)
+_add_page(_CGT, "/cgt", "values", values_task, "", expressions="", full="")
+_add_page(_CGT, "/cgt/board", "board", board_task, _BOARD, components="", rule="", first="left")
+blueprint.add_url_rule(
+    "/cgt/play", "play", _CGT.view(positions.TEMPLATE, positions.position_page, "", {"position": ""})
+)

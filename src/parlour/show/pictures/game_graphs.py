@@ -240,9 +240,9 @@ def draw_sites(
     progress: Progress,
     whole_game: bool = True,
 ) -> Picture:
-    """At most `room` nodes. `whole_game` says whether `start` is the game's own."""
+    """At most `room` nodes. Unless it is the `whole_game`, there is little room, so decisions come before draws."""
     site = cache(sites)
-    shown, opened = _choose(start, site, room, progress)
+    shown, opened = _choose(start, site, room, progress, decisions_first=not whole_game)
     boxes: dict[Hashable, Node] = {key: _node(site(key), key in opened) for key in shown}
     edges = []
     for key, (kept, left_out) in opened.items():
@@ -257,7 +257,7 @@ def draw_sites(
 
 
 def _choose(
-    start: Hashable, site: Callable[[Hashable], Site], room: int, progress: Progress
+    start: Hashable, site: Callable[[Hashable], Site], room: int, progress: Progress, decisions_first: bool
 ) -> tuple[dict[Hashable, None], dict[Hashable, tuple[list[Link], list[Link]]]]:
     """Open the sites nearest to the start and to best play, while there is room for where they lead."""
     shown: dict[Hashable, None] = {start: None}
@@ -279,7 +279,8 @@ def _choose(
             for target, link in new.items():
                 shown[target] = None
                 detour = any(other.best for other in links) and not any(o.best and o.target == target for o in kept)
-                heappush(waiting, (distance + (DETOUR if detour else 1), next(order), link.target))
+                later = decisions_first and site(target).owner == CHANCE
+                heappush(waiting, (distance + (DETOUR if detour else 1) + later, next(order), link.target))
     return shown, opened
 
 

@@ -2,6 +2,7 @@
 
 import textwrap
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
@@ -31,7 +32,7 @@ def narrow(figure: Figure) -> bool:
         for axis in plot.xaxis, plot.yaxis:
             _thin_ticks(axis)
         _stack_below(figure, plot, keys)
-        return bool(figure.get_tightbbox().width * 72 <= WIDTH + _GAP)
+        return bool(figure.get_tightbbox().width * 72 <= 1.05 * WIDTH)  # measured with hinting, which an SVG has not
 
 
 def _free(figure: Figure, plot: Axes) -> tuple[float, float]:
@@ -72,13 +73,13 @@ def _wrap_words(plot: Axes) -> None:
         _wrap(text, 0.75 * WIDTH)
 
 
-def _take_legend(figure: Figure, plot: Axes) -> tuple[list[object], list[str], str]:
+def _take_legend(figure: Figure, plot: Axes) -> tuple[list[Artist], list[str], str]:
     legend = plot.get_legend() or next(iter(figure.legends), None)
     if legend is None:
         return [], [], ""
     legend.remove()
     labels = [_wrapped(" ".join(text.get_text().split()), WIDTH - 40, 9) for text in legend.get_texts()]
-    return list(legend.legend_handles), labels, legend.get_title().get_text()
+    return list(filter(None, legend.legend_handles)), labels, legend.get_title().get_text()
 
 
 def _shrink(figure: Figure, plot: Axes, shape: tuple[float, float]) -> bool:
@@ -128,7 +129,7 @@ def _thin_ticks(axis: Axis) -> None:
         axis.get_major_formatter().set_offset_string(offset)  # type: ignore[attr-defined]
 
 
-def _stack_below(figure: Figure, plot: Axes, keys: tuple[list[object], list[str], str]) -> None:
+def _stack_below(figure: Figure, plot: Axes, keys: tuple[list[Artist], list[str], str]) -> None:
     """The legend, and then the notes."""
     handles, labels, heading = keys
     extent = _extent(plot)

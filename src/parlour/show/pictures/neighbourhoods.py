@@ -27,6 +27,7 @@ class _Ahead:
         if cursor.over:
             return Site(_worth(cursor), None)
         lines = [position_label(cursor.reached, self._first)] if cursor.reached is not None else []
+        lines += ["from player 1's seat"] * (bool(lines) and cursor.swapped and cursor.kind != "move")
         lines += [f"player {cursor.players[0]} moves"] if cursor.kind == "move" else mixture_lines(cursor)
         lines += ["several draws"] * (cursor.table is not None)
         best, chances = set(cursor.best), cursor.chances if cursor.kind == "chance" else None

@@ -21,6 +21,8 @@ LARGEST = 10**200
 FAR = 10**12
 """Floats cannot be trusted to tell apart whole numbers larger than this."""
 _GAP = 7
+_AXIS = 320
+"""The least length of a chart's horizontal axis, in points."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def name_ticks(axis: Axis, values: Sequence[object]) -> None:
     step = next(step * 10**k for k in range(9) for step in (1, 2, 5) if len(values) <= 14 * step * 10**k)
     places = range(-first % step, len(values), step)
     labels = [move_label(values[place], 20) for place in places]
-    if isinstance(axis, XAxis) and max(map(len, labels)) * len(labels) > 50:
+    if isinstance(axis, XAxis) and (max(text_size(label)[0] for label in labels) + _GAP) * len(labels) > _AXIS:
         axis.set_ticks(places, labels, rotation=40, ha="right", rotation_mode="anchor")
     else:
         axis.set_ticks(places, labels)

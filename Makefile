@@ -13,11 +13,12 @@ demo: $(BUILT)
 
 # Many tests start Python afresh, so its bytecode must be kept. Spare BLAS threads would only take cores from the tests.
 test: $(READY)
-	PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+	PYTHONDONTWRITEBYTECODE= OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -q -m "not slow" -n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
-# Slower checks: installing as users do, other solvers, and the values in the folder that PARLOUR_REFERENCE names.
+# Slower checks: installing as users do, other solvers, the values in the folder that PARLOUR_REFERENCE names, and layout.
 checks: $(READY) .venv/.peers
 	$(BIN)/pytest -q -n auto --maxprocesses 4 checks
+	$(BIN)/pytest -q -m slow -n auto --maxprocesses 4 tests/web
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -57,7 +57,7 @@ def test_a_whole_game_in_a_terminal(terminal):
 
     assert "Best: 3 Move Your expected payoff 1 -1 2 -1 3 1" in answer("hint")
     assert "not a move here" in answer("4")
-    assert "Player 1 1 at nim(heap=5), seats swapped Move 2, at nim(heap=4)" in answer("2")
+    assert "Player 1 1 at nim(heap=5), from the other side Move 2, at nim(heap=4)" in answer("2")
     assert "You took back 2. Move 1, at nim(heap=7)" in answer("undo")
     assert "Move 2, at nim(heap=3)" in answer("3")
     terminal.sendline("1")

@@ -17,6 +17,7 @@ from parlour.cli.printing import reported
 from parlour.show import terminal
 from parlour.show.report import Facts, Figure, Note, Report, Table, advised, as_json, figure, report
 from parlour.show.values import JsonObject, between, compact, fields_json, value_text
+from parlour.web.pages import FILTERS
 from parlour.web.reports import drawn
 
 
@@ -75,7 +76,9 @@ def test_a_new_result_shows_in_a_notebook():
 
 
 def test_a_new_result_shows_in_the_workbench():
-    with Flask("parlour.web").app_context():
+    app = Flask("parlour.web")
+    app.jinja_env.filters |= FILTERS
+    with app.app_context():
         template = '{% import "parts.html" as parts %}{{ parts.report(result) }}'
         page = render_template_string(template, result=drawn(report(RAFFLE, page=True), silent))
     for markup in "<h2>A raffle</h2>", 'data-fact="Chance">1/4 = 0.25<', ">&lt;b&gt;</td>", 'alt="Some squares."':

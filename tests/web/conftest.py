@@ -79,6 +79,9 @@ class Tab:
     def fact(self, name):
         return self.page.locator(f'[data-fact="{name}"]').first.inner_text()
 
+    def heading(self):
+        return self.page.locator("#result h2").first.inner_text()
+
     def error(self):
         return self.page.locator("#error").inner_text()
 

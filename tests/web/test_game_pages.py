@@ -7,6 +7,7 @@ import pytest
 
 from parlour import catalog, solve
 from parlour.show.values import value_text
+from parlour.web.pages import DOUBLE_TAP
 
 AWKWARD = "/games/awkward.py:"
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -31,8 +32,8 @@ def test_a_game_is_found_set_and_solved_by_keyboard(tab):
     tab.page.keyboard.type("5")
     tab.press("Enter")
     assert tab.fact("Value") == value_text(solve(catalog.higher_lower(5)).value)
-    assert "/games/higher_lower/solve?cards=5" in tab.page.url
-    assert tab.page.locator("figure img").evaluate("img => img.decode().then(() => img.naturalWidth)") > 100
+    assert re.search(r"/games/higher_lower/solve\?.*cards=5", tab.page.url)
+    assert tab.page.locator("figure img").first.evaluate("img => img.decode().then(() => img.naturalWidth)") > 100
     assert tab.fits_a_phone() and tab.unlabelled() == []
 
 
@@ -94,7 +95,7 @@ def test_a_match_in_the_second_seat_against_a_rule(tab):
     assert tab.fact("Position") == "nim(stones=4)"
     tab.follow("1")
     tab.follow("2")
-    assert (tab.fact("Your payoff"), tab.fact("Player 0's payoff")) == ("1", "-1")
+    assert (tab.heading(), tab.fact("Your payoff")) == ("You won", "1")
 
 
 def test_hidden_information(tab):
@@ -128,7 +129,7 @@ def test_hostile_text_stays_text(tab, view):
     tab.open(f"{AWKWARD}markup/{view}")
     text = tab.page.locator("main").inner_text()
     assert MARKUP in text and "<script>alert(3)</script> & {{ 7 * 7 }}" in text
-    assert tab.page.locator("script, img:not(figure img)").count() == 0
+    assert tab.page.locator("script:not([src^='/static/']), img:not(figure img)").count() == 0
     assert tab.fits_a_phone()
 
 
@@ -142,12 +143,14 @@ def test_cancelling_with_and_without_scripts(tab, app, browser):
     app.config["PATIENCE"] = 0
     tab.open(AWKWARD + "slow/solve")
     assert tab.fits_a_phone()
-    tab.page.wait_for_selector("button:focus")
+    tab.page.wait_for_selector(".start:focus", state="attached")
+    tab.page.keyboard.press("Tab")
     tab.press("Enter")
     assert tab.error() == "Cancelled."
     with browser.new_context(java_script_enabled=False) as plain:
         page = plain.new_page()
         page.goto(tab.page.url)
+        page.wait_for_timeout(DOUBLE_TAP * 1000)
         page.get_by_role("button", name="Start again").click()
         page.get_by_role("button", name="Cancel").click()
         assert page.locator("#error").inner_text() == "Cancelled."

@@ -4,8 +4,7 @@ import html
 
 import pytest
 
-from parlour.base.errors import InputError
-from parlour.web.games.library import open_game, read_library
+from parlour.web.games.library import Library
 
 CLICKED = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document", "Sec-Fetch-User": "?1"}
 
@@ -72,15 +71,12 @@ def test_bad_input_names_its_cause(client, address, status, cause):
     assert "Traceback" not in response.text
 
 
-def test_files_of_one_name_and_a_file_that_changes(tmp_path, monkeypatch):
+def test_files_of_one_name(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     files = [tmp_path / folder / "mine.py" for folder in "ab"]
     for file in files:
         file.parent.mkdir()
         file.write_text("from parlour.catalog import pig\ndef timid(turn): return 'hold'\ndef other(x): return x\n")
-    library = read_library([*files, files[0]])
-    assert list(library)[:3] == ["mine.py:pig", "mine.py~:pig", "baseball"]
-    assert library["mine.py:pig"].rules == ["hold_at_20", "hold_at_25", "timid"]
-    files[0].write_text("")
-    with pytest.raises(InputError, match="has changed"):
-        open_game(library["mine.py:pig"].source)
+    entries = Library([*files, files[0]]).entries()
+    assert list(entries)[:3] == ["mine.py:pig", "mine.py~:pig", "baseball"]
+    assert entries["mine.py:pig"].rules == ["hold_at_20", "hold_at_25", "timid"]

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from operator import itemgetter
 
+from parlour.catalog import displays
 from parlour.catalog.requirements import require
 from parlour.rules import Payoff, choose, game
 
 
-@game
+@game(show=displays.line)
 def number_line(
     tokens: Sequence[int] = (), *, stacks: int = 10, players: int = 3, worths: Sequence[Fraction | int] | None = None
 ) -> Payoff:
@@ -49,7 +50,7 @@ def up_to_symmetry(board: str) -> str:
     return "".join(min(symmetry(board) for symmetry in ROTATIONS + REFLECTIONS))
 
 
-@game(key=up_to_symmetry)
+@game(key=up_to_symmetry, show=displays.squares)
 def tic_tac_toe(board: str = ".........") -> Payoff:
     """X and O take turns, and three in a row wins. The value is 1 if X wins, -1 if O does, and 0 for a draw.
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from parlour.catalog import displays
 from parlour.catalog.requirements import require
 from parlour.rules import Odds, Payoff, chance, choose, game
 
 
-@game
+@game(show=displays.deck)
 def higher_lower(cards: int = 9) -> Payoff:
     """Call each next card higher or lower. One wrong call loses.
 
@@ -17,7 +18,7 @@ def higher_lower(cards: int = 9) -> Payoff:
     return call(below, cards - 1 - below)
 
 
-@game
+@game(show=displays.unseen_cards)
 def call(below: int, above: int) -> Payoff:
     """`below` and `above` count the unseen cards on each side of the one showing."""
     unseen = below + above
@@ -33,7 +34,7 @@ def more_cards(below: int, above: int) -> set[str]:
     return {side for side, count in (("higher", above), ("lower", below)) if count == max(below, above)}
 
 
-@game
+@game(show=displays.pile)
 def giving_cards(top: int = 1, *, cards: int = 10, deck: Sequence[Odds] | None = None) -> Payoff:
     """Keep the top card and pass the turn, or give it away and move again. The value is the mover's lead.
 
@@ -55,7 +56,7 @@ def always_keep() -> str:
     return "keep"
 
 
-@game
+@game(show=displays.colours)
 def red_black(red: int = 26, black: int = 26) -> Payoff:
     """Draw from a shuffled deck for as long as you like: red pays 1, black costs 1.
 

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from parlour.catalog import displays
 from parlour.catalog.requirements import require
 from parlour.rules import Odds, Payoff, chance, choose, game
 
 
-@game
+@game(show=displays.shooters)
 def duel(order: Sequence[int] | None = None, *, aim: Sequence[Odds] = (Fraction(1, 4), Fraction(1, 2), 1)) -> Payoff:
     """Players shoot in turn, and one who hits picks who is out. The last one left wins.
 
@@ -27,7 +28,7 @@ def duel(order: Sequence[int] | None = None, *, aim: Sequence[Odds] = (Fraction(
     return duel((*others, shooter))
 
 
-@game
+@game(show=displays.tennis_score)
 def tennis(mine: int = 0, yours: int = 0, *, p: Odds = Fraction(2, 3)) -> Payoff:
     """The chance of winning a game of tennis when each point is won with probability p.
 

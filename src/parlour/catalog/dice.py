@@ -1,9 +1,10 @@
 """Dice games."""
 
+from parlour.catalog import displays
 from parlour.rules import Payoff, chance, choose, game
 
 
-@game
+@game(show=displays.race_to_goal)
 def pig(me: int = 0, you: int = 0, turn: int = 0, *, goal: int = 100) -> Payoff:
     """Roll to add to the turn's total, or hold to bank it; a 1 loses it. First to the goal wins.
 
@@ -17,7 +18,7 @@ def pig(me: int = 0, you: int = 0, turn: int = 0, *, goal: int = 100) -> Payoff:
     return 1 - pig(you, me, 0) if die == 1 else pig(me, you, turn + die)
 
 
-@game(minimize=True)
+@game(minimize=True, show=displays.solo_race)
 def pig_solo(bank: int = 0, turn: int = 0, *, goal: int = 100) -> Payoff:
     """Reach the goal at Pig in as few turns as you can.
 

@@ -1,10 +1,11 @@
 """Games in which each player sees only their own cards."""
 
+from parlour.catalog import displays
 from parlour.catalog.requirements import require
 from parlour.rules import Payoff, chance, choose, game
 
 
-@game
+@game(show=displays.hands)
 def kuhn(*, cards: int = 3) -> Payoff:
     """Poker with one card each, an ante of 1 and one bet of 1. The higher card wins a showdown.
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import combinations
 
+from parlour.catalog import displays
 from parlour.rules import Payoff, choose, game, roll
 
 Box = int | str
@@ -14,7 +15,7 @@ LOWER: frozenset[Box] = frozenset(
 )
 
 
-@game
+@game(show=displays.scorecard)
 def yahtzee(free: frozenset[Box] = UPPER | LOWER, upper: int = 0, fifty: bool = False) -> Payoff:
     """Throw five dice up to three times, and score them in a free box, until all 13 are filled. It takes minutes.
 

@@ -2,10 +2,11 @@
 
 from fractions import Fraction
 
+from parlour.catalog import displays
 from parlour.rules import Odds, Payoff, chance, game, together
 
 
-@game
+@game(show=displays.count)
 def baseball(balls: int = 0, strikes: int = 0, *, p: Odds = Fraction(1, 4)) -> Payoff:
     """Batter and pitcher choose at once. A walk scores 1, a home run 4 and a strikeout 0.
 

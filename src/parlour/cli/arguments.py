@@ -9,20 +9,18 @@ from fractions import Fraction
 from pathlib import Path
 
 from parlour import catalog
-from parlour.base.errors import InputError, LimitError, suggest
+from parlour.base.errors import InputError, suggest
 from parlour.exact.functions import symbol
 from parlour.exact.reading import VULGAR, plain
 from parlour.policies.policy import Rule
 from parlour.rules import Game, Position
 from parlour.rules.brief import brief
 from parlour.rules.files import load_file, load_game
+from parlour.rules.reading import read_range
 from parlour.rules.reading import read_value as read_value
 
 CATALOG: dict[str, Game] = {name: getattr(catalog, name) for name in catalog.__all__}
-LONGEST_RANGE = 1_000_000
 _PLAIN_RANGE = re.compile(rf"-?[\d{VULGAR}][\d/%{VULGAR}]*\.\.-?[\d{VULGAR}][-\d/:%{VULGAR}]*")
-_RANGE = re.compile(r"(?P<first>[^:]*?)\.\.(?P<last>[^:]*)(?::(?P<step>.*))?", re.DOTALL)
-_FORM = "Write a range as 1..40, or with a step as 10..100:10 or 0..1:1/8."
 
 
 def find_game(spec: str) -> Game:
@@ -80,7 +78,7 @@ def read_ranges(
     ranges: dict[str, list[int | Fraction]] = {}
     for name, text in split_assignments(assignments, "goal=1..25").items():
         if _is_range(text, defaults.get(name)):
-            ranges[name] = _read_range(name, text)
+            ranges[name] = read_range(name, text)
         else:
             fixed[name] = read_value(name, text, defaults.get(name))
     game(**fixed, **{name: values[0] for name, values in ranges.items()})  # refuses unknown and missing names
@@ -92,28 +90,6 @@ def _is_range(text: str, default: object) -> bool:
     if isinstance(default, str) or "'" in text or '"' in text:
         return False
     return ".." in text and (isinstance(default, int | float | Fraction) or any(map(str.isnumeric, text)))
-
-
-def _read_range(name: str, text: str) -> list[int | Fraction]:
-    found = _RANGE.fullmatch(text)
-    parts = [found["first"], found["last"], "1" if found["step"] is None else found["step"]] if found else []
-    if not parts or "..." in text or not all(part.strip() for part in parts):
-        raise InputError(f"Cannot read {brief(text)} for {name}. {_FORM}")
-    first, last, step = numbers = [read_value(name, part.strip(), None) for part in parts]
-    if any(type(number) not in (int, Fraction) for number in numbers):
-        raise InputError(f"The range {brief(text)} for {name} must be made of numbers. {_FORM}")
-    if not step:
-        raise InputError(f"The range {brief(text)} for {name} has a step of 0.")
-    count = (last - first) // step + 1
-    if count < 1:
-        hint = "To count down, give a negative step, as in 10..1:-1." if step > 0 else "Its step is negative."
-        raise InputError(f"The range {brief(text)} for {name} is empty. {hint}")
-    if count == 1 and first != last and found and found["step"] is None:
-        raise InputError(f"The range {brief(text)} for {name} is shorter than 1, so it needs a step. {_FORM}")
-    if count > LONGEST_RANGE:
-        raise LimitError(f"The range for {name} has more than {LONGEST_RANGE:,} values.")
-    values = (first + index * step for index in range(count))
-    return [value.numerator if value.denominator == 1 else value for value in values]
 
 
 def find_player(game: Game, spec: str | None) -> Rule | None:

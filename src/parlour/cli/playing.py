@@ -18,7 +18,7 @@ from parlour.exact.reading import read_number, read_whole
 from parlour.policies.play import Match, Review, Turn
 from parlour.rules.brief import brief
 from parlour.show import terminal
-from parlour.show.matches import hint_text, is_numbered, news_text, opening_text, result_text, turn_text
+from parlour.show.matches import board_text, hint_text, is_numbered, news_text, opening_text, result_text, turn_text
 from parlour.show.report import report
 from parlour.show.values import move_text
 
@@ -68,10 +68,10 @@ class _Dialogue:
     def play(self) -> None:
         self._say(opening_text(self.match), "Type a move, or hint, undo, help or quit.", *news_text(self.match))
         while turn := self.match.turn:
-            self._say("", turn_text(turn, self.match.player))
+            self._say("", *board_text(self.match), turn_text(turn, self.match.player))
             if not self._take(turn):
                 break
-        self._say("", result_text(self.match))
+        self._say("", *board_text(self.match) * self.match.over, result_text(self.match))
 
     def review(self) -> tuple[Review | None, str | None]:
         """The review, or why there is none. Someone who leaves is not kept waiting for a solution."""

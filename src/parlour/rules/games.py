@@ -16,7 +16,7 @@ from parlour.exact.values import Utility
 from parlour.rules.frozen import freeze
 from parlour.rules.mappings import FrozenDict
 from parlour.rules.mistakes import def_line, file_name
-from parlour.rules.payoffs import read_payoff, read_range
+from parlour.rules.payoffs import read_bounds, read_payoff
 from parlour.rules.positions import Caller, Position
 from parlour.rules.running import RUNNING
 from parlour.rules.settings import Settings
@@ -45,9 +45,16 @@ class Game(Caller, Displayed, Generic[P]):
     __name__: str
     __qualname__: str
     between: Any = None
+    show: Rules | None = None
 
     def __init__(
-        self, rules: Rules, minimize: bool, endless: object, key: Rules | None, between: object = None
+        self,
+        rules: Rules,
+        minimize: bool,
+        endless: object,
+        key: Rules | None,
+        between: object = None,
+        show: Rules | None = None,
     ) -> None:
         plain = inspect.unwrap(rules) if callable(rules) else rules
         if not inspect.isfunction(plain) or isinstance(rules, Game):
@@ -66,6 +73,10 @@ class Game(Caller, Displayed, Generic[P]):
             raise self._mistake("cannot use `yield` or `async`. List the moves in `choose`, and `return` the result.")
         if key is not None and not callable(key):
             raise self._mistake("needs a function as its `key`, such as `key=lambda a, b: sorted((a, b))`.")
+        if show is not None:
+            if not callable(show):
+                raise self._mistake("needs a function as its `show`, such as `show=lambda pot: f'Pot: {pot}'`.")
+            self.show = show
         try:
             self.endless: Utility | None = None if endless is None else read_payoff(endless)
         except ParlourError as error:
@@ -73,7 +84,7 @@ class Game(Caller, Displayed, Generic[P]):
         try:
             if between is not None:  # or else every game would have a new fingerprint in the stores of sweeps
                 self.between = (
-                    between if callable(between) or isinstance(between, RealInterval) else read_range(between)
+                    between if callable(between) or isinstance(between, RealInterval) else read_bounds(between)
                 )
         except ParlourError as error:
             raise self._mistake(f"cannot use that value of `between`. {error}") from None
@@ -138,7 +149,7 @@ class Game(Caller, Displayed, Generic[P]):
 
     def __reduce__(self) -> str | tuple[object, ...]:
         if self.namespace.get(self.__qualname__) is self.rules:  # the name is still the plain function's
-            return Game, (self.rules, self.minimize, self.endless, self.key, self.between)
+            return Game, (self.rules, self.minimize, self.endless, self.key, self.between, self.show)
         return self.__qualname__
 
 
@@ -146,7 +157,12 @@ class Game(Caller, Displayed, Generic[P]):
 def game(rules: Callable[P, object], /) -> Game[P]: ...
 @overload
 def game(
-    *, minimize: bool = False, endless: Payoff | None = None, key: Rules | None = None, between: Between | None = None
+    *,
+    minimize: bool = False,
+    endless: Payoff | None = None,
+    key: Rules | None = None,
+    between: Between | None = None,
+    show: Rules | None = None,
 ) -> Callable[[Callable[P, object]], Game[P]]: ...
 def game(
     rules: Rules | None = None,
@@ -156,6 +172,7 @@ def game(
     endless: Payoff | None = None,
     key: Rules | None = None,
     between: Between | None = None,
+    show: Rules | None = None,
 ) -> Game | Callable[[Rules], Game]:
     """Make a function the rules of a game. Calling it then runs nothing, and gives a `Position`.
 
@@ -164,8 +181,9 @@ def game(
 
     `minimize` makes the function's numbers costs. `endless` is the payoff of play that never ends. Positions with
     equal `key(*state)` are solved once. For a game with no last position, `between` promises that every position is
-    worth from low to high. It is that pair, or a function that asks for variables by name and gives it.
+    worth from low to high. It is that pair, or a function that asks for variables by name and gives it. `show` asks for
+    variables by name too, and gives the state as text, or as rows of cells, for play and stepping.
     """
     if rules is None:
-        return lambda rules: Game(rules, minimize, endless, key, between)
-    return Game(rules, minimize, endless, key, between)
+        return lambda rules: Game(rules, minimize, endless, key, between, show)
+    return Game(rules, minimize, endless, key, between, show)

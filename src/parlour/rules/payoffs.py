@@ -83,7 +83,7 @@ def read_payoff(payoff: object) -> Utility:
     raise RulesError(f"{brief(payoff)} is not a payoff. {_PAYOFFS}")
 
 
-def read_range(ends: object) -> RealInterval:
+def read_bounds(ends: object) -> RealInterval:
     """A pair of numbers, either of which may be infinite."""
     if not (isinstance(ends, tuple | list) and len(ends) == 2 and all(map(is_number, ends))):
         raise RulesError(f"{brief(ends)} is not a pair of numbers, such as `(0, 100)` or `(0, math.inf)`.")

@@ -12,7 +12,7 @@ from parlour.rules.growth import is_open_loop
 from parlour.rules.inner import origin
 from parlour.rules.mentions import reachable, variable_names
 from parlour.rules.mistakes import blamed, mistake
-from parlour.rules.payoffs import read_range
+from parlour.rules.payoffs import read_bounds
 from parlour.rules.positions import Position
 
 
@@ -61,7 +61,7 @@ class Promises:
         with blamed(position), self._program.running():
             ends = asks.bind(known)()
         try:
-            return read_range(ends)
+            return read_bounds(ends)
         except ParlourError as error:
             raise mistake(f"`between` gives no bounds here. {error}", position) from None
 

@@ -5,13 +5,16 @@ import re
 from fractions import Fraction
 from typing import Any
 
-from parlour.base.errors import InputError, within
+from parlour.base.errors import InputError, LimitError, within
 from parlour.exact.formulas import Formula, Operations
 from parlour.exact.numbers import int_if_whole
 from parlour.exact.reading import refuse_thousands
 from parlour.rules.brief import brief
 from parlour.rules.frozen import freeze
 
+LONGEST_RANGE = 1_000_000
+_RANGE = re.compile(r"(?P<first>[^:]*?)\.\.(?P<last>[^:]*)(?::(?P<step>.*))?", re.DOTALL)
+_FORM = "Write a range as 1..40, or with a step as 10..100:10 or 0..1:1/8."
 _WORDS = {"true": True, "false": False, "none": None}
 _LITERALS: Operations = {
     "number": int_if_whole,
@@ -54,3 +57,25 @@ def read_value(name: str, text: str, default: object) -> Any:
         items = value if isinstance(value, tuple | set | dict | str) else (value,)
         return frozenset(map(freeze, items)) if isinstance(default, set | frozenset) else items
     return value
+
+
+def read_range(name: str, text: str) -> list[int | Fraction]:
+    found = _RANGE.fullmatch(text)
+    parts = [found["first"], found["last"], "1" if found["step"] is None else found["step"]] if found else []
+    if not parts or "..." in text or not all(part.strip() for part in parts):
+        raise InputError(f"Cannot read {brief(text)} for {name}. {_FORM}")
+    first, last, step = numbers = [read_value(name, part.strip(), None) for part in parts]
+    if any(type(number) not in (int, Fraction) for number in numbers):
+        raise InputError(f"The range {brief(text)} for {name} must be made of numbers. {_FORM}")
+    if not step:
+        raise InputError(f"The range {brief(text)} for {name} has a step of 0.")
+    count = (last - first) // step + 1
+    if count < 1:
+        hint = "To count down, give a negative step, as in 10..1:-1." if step > 0 else "Its step is negative."
+        raise InputError(f"The range {brief(text)} for {name} is empty. {hint}")
+    if count == 1 and first != last and found and found["step"] is None:
+        raise InputError(f"The range {brief(text)} for {name} is shorter than 1, so it needs a step. {_FORM}")
+    if count > LONGEST_RANGE:
+        raise LimitError(f"The range for {name} has more than {LONGEST_RANGE:,} values.")
+    values = (first + index * step for index in range(count))
+    return [value.numerator if value.denominator == 1 else value for value in values]

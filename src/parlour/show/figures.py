@@ -9,7 +9,6 @@ from parlour.show.report import Figure, figure
 from parlour.solver import Bounds, Cursor, HiddenSolution, LabelledSolution, Solution, TurnBasedSolution
 from parlour.solver.conditioning import ConditionedSolution
 from parlour.solver.intervals.solution import IntervalSolution
-from parlour.solver.stationary import StationarySolution
 
 SMALL = 24
 """A game with more positions cannot be drawn whole."""
@@ -42,15 +41,11 @@ def neighbourhood(cursor: Cursor) -> Figure:
     return Figure(cursor.position.game.__name__, "What can follow from here.", partial(_around, cursor))
 
 
-def _chooses(solution: StationarySolution) -> bool:
-    return solution._strategy.features.chooses  # noqa: SLF001 - `graph` might explore the game afresh
-
-
 def _is_a_trial(solution: Solution) -> bool:
     """Whether chance alone settles one number."""
     if not isinstance(solution, TurnBasedSolution | IntervalSolution | ConditionedSolution):
         return False
-    return not _chooses(solution) and not isinstance(solution.value, tuple)
+    return not solution.has_choices and not isinstance(solution.value, tuple)
 
 
 def _axes(solution: TurnBasedSolution) -> list[tuple[str, str]]:
@@ -58,7 +53,7 @@ def _axes(solution: TurnBasedSolution) -> list[tuple[str, str]]:
     start = solution.position
     names = [name for name, part in zip(start.game.parameters, start.state) if type(part) is int]
     most = MOST_SLICED if len(names) > 2 and solution.has_loops else MOST_MAPPED
-    if not _chooses(solution) or solution.states > most:
+    if not solution.has_choices or solution.states > most:
         return []
     return sorted(combinations(names, 2), key=lambda pair: pair[1] != names[-1])[:MOST_TRIED]
 

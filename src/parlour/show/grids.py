@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from parlour.base.errors import RulesError
 from parlour.rules.brief import brief
+from parlour.show.values import move_text
 
 MOST_CELLS = 2500
 LONGEST_TEXT = 10_000
@@ -88,12 +89,20 @@ def _places(rows: list[list[Cell]], moves: Sequence[object]) -> Iterable[tuple[i
     return ()
 
 
+def names_on(grid: Grid, moves: Sequence[object]) -> dict[int, str]:
+    """The name of each move that has a cell."""
+    cells = (cell for row in grid if isinstance(row, list) for cell in row)
+    return {cell.move: move_text(moves[cell.move]) for cell in cells if cell.move is not None}
+
+
 def grid_text(grid: Grid) -> str:
     """For a terminal, which a user's text must not be able to control."""
     rows = [row for row in grid if isinstance(row, list)]
-    widths = [max(len(row[c].text) or 1 for row in rows if c < len(row)) for c in range(max(map(len, rows), default=0))]
-    lines = (
-        row if isinstance(row, str) else " ".join((c.text or ".").ljust(w) for c, w in zip(row, widths)) for row in grid
-    )
-    text = "\n".join(line.rstrip() for line in lines)
+
+    def line(row: list[Cell]) -> str:
+        widths = (max(len(other[c].text) for other in rows if len(other) == len(row)) for c in range(len(row)))
+        gap = " | " if any(" " in cell.text for cell in row) else " "
+        return gap.join((cell.text or ".").ljust(width) for cell, width in zip(row, widths)).rstrip()
+
+    text = "\n".join(row if isinstance(row, str) else line(row) for row in grid)
     return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)

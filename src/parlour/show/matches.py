@@ -1,10 +1,14 @@
 """A match as it is played, its hints and its review."""
 
 from collections.abc import Sequence
+from fractions import Fraction
+from textwrap import indent
 
+from parlour.exact.values import Number
 from parlour.policies.play import Event, Hint, Interval, Match, Review, Turn
 from parlour.rules.brief import brief
 from parlour.rules.positions import Position
+from parlour.show.grids import Grid, grid_of, grid_text
 from parlour.show.report import Note, Report, Table, as_json, report
 from parlour.show.terminal import columns
 from parlour.show.values import (
@@ -25,6 +29,7 @@ from parlour.show.values import (
 
 MOST_ROWS = 60
 _WIDTH = 100
+RESULTS = {"won": "You won", "lost": "You lost", "drew": "It is a draw"}
 
 
 def opening_text(match: Match) -> str:
@@ -33,6 +38,32 @@ def opening_text(match: Match) -> str:
 
 def who_text(event: Event, player: int) -> str:
     return "Chance" if event.player is None else "You" if event.player == player else f"Player {event.player}"
+
+
+def place_text(match: Match, position: Position, swapped: bool) -> str:
+    """Where players change seats, a call speaks from the side of whoever has its seat 0."""
+    changes = match.ends_swapped or any(event.swapped for event in match.log[-MOST_ROWS:]) or swapped
+    return where(position) + (", from the other side" if changes and swapped != (match.player == 1) else "")
+
+
+def board_of(match: Match) -> Grid | None:
+    shown = match.shown()
+    return None if shown is None else grid_of(shown, match.turn.moves if match.turn else ())
+
+
+def board_text(match: Match) -> list[str]:
+    return [] if (grid := board_of(match)) is None else [indent(grid_text(grid), "    ")]
+
+
+def percent(low: Number, high: Number) -> str:
+    """A chance that is known exactly, or to far more places than are shown. Only a certainty is 0% or 100%."""
+    chance = (Fraction(low) + Fraction(high)) / 2
+    places = next((n for n in range(1, 13) if 0 < round(chance * 100, n) < 100), 12)
+    return f"{exact_text(low * 100)}%" if low == high and chance in (0, 1) else f"{float(chance * 100):.{places}f}%"
+
+
+def cost_text(review: Review, cost: Interval) -> str:
+    return f"{between(*cost)} ({percent(*cost)})" if review.in_chances and cost[0] else between(*cost)
 
 
 def news_text(match: Match, told: Sequence[Event] = ()) -> list[str]:
@@ -45,7 +76,7 @@ def news_text(match: Match, told: Sequence[Event] = ()) -> list[str]:
     for event in log[start:]:
         place, at = "", event.position if event.inner is None else event.inner
         if at is not None and at.state and (at, event.swapped) != previous:
-            place = f"at {where(at, (), event.swapped)}"
+            place = f"at {place_text(match, at, event.swapped)}"
         rows.append((who_text(event, match.player), move_text(event.move), place))
         previous = at, event.swapped
     heading = ["The whole history:"] if revealing or start == 0 < len(told) else []
@@ -95,7 +126,10 @@ def _is_mixed(hint: Hint) -> bool:
 def hint_table(hint: Hint, shown: range) -> Table:
     """A row for each of the moves with these indices."""
     cells = {"Move": [move_text(hint.turn.moves[index]) for index in shown]}
-    if hint.values:
+    if hint.wins:
+        cells["Your chance of winning"] = [percent(*hint.wins[index]) for index in shown]
+        cells["As a number"] = [between(*hint.wins[index]) for index in shown]
+    elif hint.values:
         cells[f"Your expected {'cost' if hint.costs else 'payoff'}"] = [between(*hint.values[index]) for index in shown]
     if _is_mixed(hint):
         cells["How often"] = [compact(hint.chances[index]) for index in shown]
@@ -118,9 +152,11 @@ def result_text(match: Match) -> str:
         "endless": "Play now goes round for ever without you.",
         "cut off": "Play went on for too long without you, and was cut off.",
     }[match.ending]
-    if (last := match.last_position) is not None and last.state:
-        ending = f"{ending[:-1]}, at {where(last)}."
-    if match.payoff is not None and match.own_payoff is not None:
+    if (last := match.last_position) is not None and last.state and match.shown() is None:
+        ending = f"{ending[:-1]}, at {place_text(match, last, match.ends_swapped)}."
+    if match.result:
+        ending += f" {RESULTS[match.result]}."
+    if match.payoff is not None and match.own_payoff is not None and not (match.is_win_or_loss and match.player):
         ending += f"\nYour {'cost' if match.start.game.minimize else 'payoff'} is {value_text(match.own_payoff)}"
         if isinstance(match.payoff, tuple):
             ending += f", of {exact_text(match.payoff)}"
@@ -135,12 +171,18 @@ def _review(review: Review) -> Report:
     if not review.moves:
         return [Note("You made no moves.")]
     rows = [
-        (str(m.turn.number), situation_text(m.turn), move_text(m.move), listed(m.better, "or"), between(*m.cost))
+        (
+            str(m.turn.number),
+            situation_text(m.turn),
+            move_text(m.move),
+            listed(m.better, "or"),
+            cost_text(review, m.cost),
+        )
         for m in review.mistakes
     ]
     title = f"Review: {counted(len(rows), 'mistake') if rows else 'no mistakes'} in {counted(review.moves, 'move')}."
     if len(rows) > 1:
-        rows.append(("", "", "", "In all", between(*review.cost)))
+        rows.append(("", "", "", "In all", cost_text(review, review.cost)))
     parts: Report = [Table(title, ["Move", "Where", "Played", "Better", "Cost"], rows) if rows else Note(title)]
     if numbers := ", ".join(f"move {turn.number}" for turn in review.unjudged):
         parts.append(Note(f"Not judged, since perfect play by the others never leads there: {numbers}.", attached=True))
@@ -155,6 +197,7 @@ def _match_json(match: Match, review: Review | None = None, no_review: str | Non
         "ending": match.ending or "left",
         "payoff": value_json(match.payoff),
         "own_payoff": value_json(match.own_payoff),
+        "result": match.result,
         "history": [
             {"player": event.player, "move": data_json(event.move), "position": _call_json(event.position)}
             for event in match.log

@@ -14,7 +14,8 @@ from parlour.exact.algebraic import Algebraic
 from parlour.exact.digits import decimal
 from parlour.exact.values import Value
 from parlour.show.distributions import distribution_json, labels_table, payoffs_table
-from parlour.show.report import Facts, Note, Report, Table, advised, as_json, figure, report
+from parlour.show.figures import game_figures
+from parlour.show.report import Facts, Note, Report, Table, advised, as_json, report
 from parlour.show.values import (
     LISTED,
     JsonObject,
@@ -44,7 +45,6 @@ from parlour.solver import (
     Solution,
     TurnBasedSolution,
 )
-from parlour.solver.conditioning import ConditionedSolution
 from parlour.solver.hidden import Everything
 from parlour.solver.intervals.solution import IntervalSolution, UndecidedError
 from parlour.solver.symbolic import Opening
@@ -83,8 +83,8 @@ def _solution(
     if solution.truncation:
         parts.append(Note(solution.truncation))
     if isinstance(solution, LabelledSolution):
-        chart = figure(solution.position.game.__name__, "The chance of each outcome.", solution)
-        return [*parts, labels_table(solution, None if full or distribution else PAGE_ROWS, full), chart]
+        parts.append(labels_table(solution, None if full or distribution else PAGE_ROWS, full))
+        return [*parts, *game_figures(solution)]
     if isinstance(solution, Bounds) or (quick and _may_be_slow(solution)):
         return parts
     match solution:
@@ -98,10 +98,7 @@ def _solution(
             parts += _best_play(solution, page) + _ties(solution)
     if distribution:
         parts.append(payoffs_table(solution, full))
-    if isinstance(solution, IntervalSolution | ConditionedSolution):  # they have no graph
-        return parts
-    graph = figure(solution.position.game.__name__, "The game from its start, with best play marked.", solution)
-    return [*parts, graph]
+    return [*parts, *game_figures(solution)]
 
 
 def _may_be_slow(solution: Solution) -> bool:

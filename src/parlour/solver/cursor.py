@@ -129,6 +129,11 @@ class Cursor(ABC):
         """The indices of the best options. The first is played, unless they are mixed by `chances`."""
         return [index for index, chance in enumerate(self.chances) if chance] if self.players else ()
 
+    @property
+    @abstractmethod
+    def pays_0_or_1(self) -> bool:
+        """Whether the game is known to pay nothing else, so that each value is a chance of winning."""
+
     def moves(self, player: int) -> Sequence[Any]:
         """The moves of one of `players`."""
         self._place_of(player)
@@ -243,6 +248,10 @@ class StateCursor(Cursor):
     def best(self) -> Sequence[int]:
         analysis, fork = self._within
         return analysis.best(fork) if fork.owner >= 0 else super().best
+
+    @property
+    def pays_0_or_1(self) -> bool:
+        return self._strategy.pays_0_or_1
 
     def moves(self, player: int) -> Sequence[Any]:
         return self._within[1].moves(self._place_of(player))

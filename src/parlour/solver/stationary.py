@@ -74,6 +74,11 @@ class StationarySolution(Solution):
     def has_loops(self) -> bool:
         return self._strategy.features.loops
 
+    @property
+    def has_choices(self) -> bool:
+        """Whether a player ever chooses. If not, chance alone settles the game."""
+        return self._strategy.features.chooses
+
     def best(
         self,
         position: Position | None = None,

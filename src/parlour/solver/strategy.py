@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
 from parlour.base.errors import InputError
+from parlour.exact.intervals import CHANCES
 from parlour.exact.numbers import Rational
 from parlour.exact.values import Interval, Utility, public
 from parlour.rules.exploration import explore
@@ -101,6 +102,18 @@ class Strategy(ABC, Generic[V]):
         graph = self.graph
         return Features(
             graph.players, bool(self.valuation.loops), min(graph.scales) < 0, any(graph.aim), graph.has_chance()
+        )
+
+    @cached_property
+    def pays_0_or_1(self) -> bool:
+        """The source is asked first, since a game that was walked may be too large for a graph."""
+        from parlour.rules.ranges import payoff_ranges
+        from parlour.solver.intervals.extremes import pays_0_or_1
+
+        if self.start.settings.program.merging.labels:
+            return False
+        return bool(self.features.players or payoff_ranges(self.start)(self.start.game) in CHANCES) and pays_0_or_1(
+            self.graph
         )
 
     @property

@@ -20,7 +20,7 @@ from parlour.rules import Game
 from parlour.rules.positions import Caller
 
 _LIBRARIES = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-_NOT_OF_PLAY = ("namespace", "__annotations__", "__annotate__")
+_NOT_OF_PLAY = ("show", "namespace", "__annotations__", "__annotate__")
 _CACHED = type(functools.cache(len))
 _LOCKS = {type(threading.Lock()): False, type(threading.RLock()): True}
 

@@ -23,6 +23,7 @@ class Job:
         self.task, self.arguments, self.topic, self.address = task, arguments, topic, address
         self.back = ""
         """Where cancelling leads, if not to the page that asked for it."""
+        self.left = False
         self.name = secrets.token_hex(8)
         self.state: State = "queued"
         self.outcome: object = None
@@ -59,7 +60,8 @@ class Jobs:
     def submit(self, task: Task, arguments: tuple[Hashable, ...], topic: Hashable, address: str, back: str = "") -> Job:
         with self._changed:
             job = self._jobs.pop((task, arguments), None)
-            if job is None or (job.state == "failed" and job.seconds > FAILURE_LASTS):
+            # Whoever cancelled work with a way back has left its page, so to ask for it now is to ask again.
+            if job is None or (job.state == "failed" and (job.seconds > FAILURE_LASTS or job.left)):
                 if len(self.unfinished()) >= MOST_UNFINISHED:
                     raise LimitError("Too much work is waiting already. Try again when some has finished.")
                 job = Job(task, arguments, topic, address)

@@ -14,6 +14,7 @@ from parlour.web.workers import Task
 blueprint = Blueprint("jobs", __name__)
 DOUBLE_TAP = 0.7
 """Seconds after cancelling in which a request to start again is taken for the second tap of a pair."""
+_FRACTION = re.compile(r"[0-9/]{21,}")
 _CODE = re.compile("`([^`]+)`")
 
 
@@ -55,6 +56,14 @@ def prose(text: str) -> Markup:
     return Markup("\n".join(line if line.startswith("    ") else _CODE.sub(r"<code>\1</code>", line) for line in lines))
 
 
+def breakable(text: object) -> Markup:
+    """A long fraction may go on to the next line at its slash, and so need not break among its digits."""
+    return Markup(_FRACTION.sub(lambda found: found[0].replace("/", "/<wbr>"), escape(text)))
+
+
+FILTERS = {"prose": prose, "breakable": breakable}
+
+
 def jobs() -> Jobs:
     found: Jobs = current_app.extensions["jobs"]
     return found
@@ -86,6 +95,7 @@ def cancel(name: str) -> ResponseReturnValue:
     job = _known(name)
     jobs().stop(job, "Cancelled.")
     waiter = jobs().find(request.form.get("for", ""))
+    job.left = bool(job.back) and not waiter
     return redirect(waiter.address if waiter else job.back or job.address, 303)
 
 

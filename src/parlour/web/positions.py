@@ -32,7 +32,6 @@ def position_page(position: str, *, typed: dict[str, str], carried: dict[str, st
         fields = {"position": position, **view, "pick": ".".join(picked), **carried}
         return "?" + urlencode({name: text for name, text in fields.items() if text}, safe="(),")
 
-    typed = {"position": request.args.get("draft", typed["position"])}  # positions.js sends it
     context = {"typed": typed, "carried": carried, "moves": moves, "side": side, "address": address}
     return computed(TEMPLATE, position_task, position, tuple(moves), side, picked, **context)
 

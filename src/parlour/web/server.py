@@ -14,7 +14,7 @@ from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 from parlour.base.errors import InputError, ParlourError
 from parlour.web import guards, pages, subjects
 from parlour.web.games import views
-from parlour.web.games.library import read_library
+from parlour.web.games.library import Library
 from parlour.web.jobs import Jobs
 
 HOST = "127.0.0.1"
@@ -26,9 +26,9 @@ def create_app(jobs: Jobs, files: Iterable[Path] = ()) -> Flask:
     app = Flask("parlour.web")
     app.config.update(DEBUG=False, PATIENCE=PATIENCE, MAX_CONTENT_LENGTH=10_000)
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters["prose"] = pages.prose
+    app.jinja_env.filters |= pages.FILTERS
     app.extensions["jobs"] = jobs
-    app.extensions["library"] = read_library(files)
+    app.extensions["library"] = Library(files)
     app.before_request(guards.check_request)
     app.after_request(guards.add_headers)
     app.register_error_handler(HTTPException, _http_error)

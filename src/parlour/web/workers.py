@@ -25,7 +25,7 @@ KEPT = 4
 """A worker keeps what it has solved for this many topics."""
 _START = "import json, sys; sys.path[:] = json.loads(sys.argv[1]); from parlour.web.workers import work; work()"
 REPORT_EVERY = 0.1
-_WARM = ["parlour.web.games.tasks", "parlour.show.pictures.game_graphs", "matplotlib.backends.backend_svg"]
+_WARM = ["parlour.web.games.views", "parlour.show.pictures.game_graphs", "matplotlib.backends.backend_svg"]
 
 
 class Problem(str):

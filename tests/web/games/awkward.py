@@ -61,10 +61,19 @@ def counted(*, file="runs"):
 
 @game
 def counted_inner(depth, *, file="runs"):
-    if depth == 0:
-        return choose([0, 1]) + counted_inner(1)
-    if depth == 1:
-        return choose([0, 1]) + counted_inner(2)
+    if depth < 2:
+        return choose([0, 1]) + counted_inner(depth + 1)
+    if depth < 40:  # further than a picture looks
+        return chance([0, 0]) + counted_inner(depth + 1)
     with open(file, "a") as marks:
         marks.write("x")
     return 0
+
+
+@game
+def pondered(turn=0, *, seconds=600):
+    """A match can begin at once, but a hint must wait for the last position."""
+    if turn == 9:
+        time.sleep(float(seconds))
+        return 0
+    return choose([0, 1]) + pondered(turn + 1)

@@ -5,23 +5,31 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
 
-from parlour.base.errors import InputError, whole
+from parlour.base.errors import InputError, LimitError, whole
 from parlour.base.progress import Progress, silent
 from parlour.base.results import Status
-from parlour.exact.values import Number, Value, public, share
+from parlour.exact.intervals import CHANCES, RealInterval
+from parlour.exact.values import Number, Value, public, share, shares
 from parlour.policies.perfect import PerfectPlay
 from parlour.policies.play.replay import Asked, Ending, Event, Opponents, Replay, Turn
+from parlour.policies.play.scenes import for_showing
 from parlour.policies.policy import Policy, Rule, merging_for
 from parlour.rules.brief import brief
-from parlour.rules.limits import MAX_STATES, limits_of
+from parlour.rules.exploration import explore
+from parlour.rules.limits import MAX_STATES, Limits, limits_of
 from parlour.rules.merging import Merging
 from parlour.rules.positions import Position
+from parlour.rules.ranges import payoff_ranges
+from parlour.rules.rereading import game_of
 from parlour.rules.starts import Start, settled
 from parlour.solver import Cursor, HiddenSolution, Solution
 
 Interval = tuple[Number, Number]
 """Proved bounds. The two are equal where the number is exact."""
+MOST_TO_LOOK_AT = 500_000
+"""Positions, in finding out whether a game has a second player."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,8 @@ class Hint:
     costs: bool
     """Whether the values are costs, so that less is better."""
     status: Status
+    wins: tuple[Interval, ...] = ()
+    """Where the game pays only 0 or 1, the person's chance of winning after each move."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +70,8 @@ class Review:
     unjudged: tuple[Turn, ...]
     """Turns with `sees` to which a perfect opponent would never have led."""
     status: Status
+    in_chances: bool = False
+    """Whether the game pays only 0 or 1, so that each cost is a loss in the chance of winning."""
 
 
 def _hint(perfect: PerfectPlay, asked: Asked, exact: bool) -> Hint:
@@ -68,7 +80,13 @@ def _hint(perfect: PerfectPlay, asked: Asked, exact: bool) -> Hint:
     listed = tuple(values[place] for place in asked.places) if values else ()
     mixture = tuple(chances[place] for place in asked.places) if chances else ()
     costs = bool(asked.point.position.game.minimize)
-    return Hint(asked.turn, _moves(asked, _best(cursor, player)), listed, mixture, costs, _status(listed))
+    wins: tuple[Interval, ...] = ()
+    if cursor.pays_0_or_1 and not costs:
+        # With a single payoff, player 1 gets its negative, and so wins with 0 and loses with -1.
+        lowest = min((low for low, _ in listed), default=0)
+        shift = asked.scene.player == 1 and (lowest < 0 or not (lowest or isinstance(cursor.interval[0], tuple)))
+        wins = tuple((low + shift, high + shift) for low, high in listed)
+    return Hint(asked.turn, _moves(asked, _best(cursor, player)), listed, mixture, costs, _status(listed), wins)
 
 
 def _review(perfect: PerfectPlay, turns: Sequence[Asked], moves: Sequence[int], progress: Progress) -> Review:
@@ -87,7 +105,8 @@ def _review(perfect: PerfectPlay, turns: Sequence[Asked], moves: Sequence[int], 
                 blunders.append(Blunder(asked.turn, asked.turn.moves[index], _moves(asked, best), cost))
     costs = [blunder.cost for blunder in blunders]
     total = sum((low for low, _ in costs), Fraction(0)), sum((high for _, high in costs), Fraction(0))
-    return Review(len(moves), tuple(blunders), total, tuple(unjudged), _status(costs))
+    in_chances = bool(blunders) and perfect.first.pays_0_or_1 and not turns[0].point.position.game.minimize
+    return Review(len(moves), tuple(blunders), total, tuple(unjudged), _status(costs), in_chances)
 
 
 def _best(cursor: Cursor, player: int) -> Sequence[int]:
@@ -139,7 +158,7 @@ class Match:
         policy = None if against is None else Policy(against)
         solution = start if isinstance(start, Solution) else None
         position = start.position if isinstance(start, Solution) else start
-        merging = merging_for(position, [policy])
+        merging = for_showing(game_of(position), merging_for(position, [policy]))
         if solution is not None and _serves(solution, merging):
             self.start = solution.position
         else:
@@ -212,6 +231,42 @@ class Match:
         """The person's number. Where there is only one, player 1's is its negative."""
         return None if self._replay.payoff is None else public(share(self._replay.payoff, self.player))
 
+    def shown(self) -> object:
+        """What the game's `show` gives for the pending turn or for the end, or None."""
+        scene = self._replay.last_scene or self._replay.asked[-1].scene
+        return scene.shown(self.start.game)
+
+    @property
+    def ends_swapped(self) -> bool:
+        """Whether players 0 and 1 have changed seats in `last_position`."""
+        return bool(self._replay.last_scene and self._replay.last_scene.swapped)
+
+    @property
+    def is_win_or_loss(self) -> bool:
+        """Whether it has ended in 0 or 1, and the game is known to pay nothing outside that range."""
+        if self.payoff is None or self.start.game.minimize or not set(shares(self.payoff)) <= {0, 1}:
+            return False
+        return isinstance(self.payoff, tuple) or self._payoffs in CHANCES
+
+    @property
+    def result(self) -> Literal["won", "lost", "drew"] | None:
+        """How it ended for the person. None if it has not, or if the game's payoffs name no winner."""
+        payoff, own = self.payoff, self.own_payoff
+        if payoff is None or own is None or self.start.game.minimize:
+            return None
+        if isinstance(payoff, tuple):
+            return "lost" if own < max(payoff) else "won" if payoff.count(own) == 1 else "drew"  # type: ignore[operator]
+        if self.is_win_or_loss:
+            return "won" if payoff != self.player else "lost"
+        opposed = self.player or any(event.player == 1 or event.swapped for event in self.log) or self.ends_swapped
+        if not (opposed and self._payoffs.low < 0 < self._payoffs.high):
+            return None
+        return "won" if own > 0 else "lost" if own < 0 else "drew"  # type: ignore[operator]
+
+    @property
+    def _payoffs(self) -> RealInterval:
+        return payoff_ranges(self.start)(self.start.game)
+
     @property
     def is_solved(self) -> bool:
         """Whether a hint or a review can be had without solving the game first."""
@@ -237,7 +292,16 @@ class Match:
             payoff = self._replay.payoff
             if payoff is not None and self.player >= (seats := len(payoff) if isinstance(payoff, tuple) else 2):
                 raise InputError(f"There is no player {self.player}. The last is player {seats - 1}.")
+            if self.player and self._is_for_one():
+                raise InputError(f"Only player 0 plays in {self.start!r}, so there is no player {self.player}.")
         return self
+
+    def _is_for_one(self) -> bool:
+        try:
+            graph = explore(self.start, Limits(MOST_TO_LOOK_AT))
+        except LimitError:
+            return False
+        return not (graph.players or graph.simultaneous or max(graph.owner) > 0 or min(graph.scales) < 0)
 
     @contextmanager
     def _reporting(self, progress: Progress | None) -> Iterator[None]:

@@ -10,6 +10,7 @@ from parlour.base.errors import InputError, LimitError, UnsolvedError
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction, rational
 from parlour.exact.values import Number, Payoffs, Utility, public_number, share, shares
 from parlour.policies.perfect import PerfectPlay, Point, Taken
+from parlour.policies.play.scenes import Scene
 from parlour.policies.players import Players
 from parlour.policies.policy import Play, Policy
 from parlour.rules.frozen import copied
@@ -74,6 +75,7 @@ class Asked(NamedTuple):
     collected: Number
     """What the person has got in earlier calls."""
     discount: Fraction
+    scene: Scene
 
 
 class Opponents:
@@ -116,13 +118,16 @@ class Replay:
         self._dice = Players({}, None, None, seed)
         self._earlier: list[Sequence[object]] = []
         self._path: list[Taken] = []
+        self._drawn: object = None
         self.last_position: Position | None = None
+        self.last_scene: Scene | None = None
         try:
             with start.settings.program.running():
                 self._run(play := Playthrough(start, self, MOST_FORKS))
         except _WaitingError:
             return
         self.last_position = play.call
+        self.last_scene = self._scene(play)._replace(inner=None)  # its variables are from before the last draws
         if len(self.asked) < len(moves):
             raise InputError(f"The game ends after {len(self.asked)} of the {len(moves)} moves given.")
 
@@ -149,6 +154,7 @@ class Replay:
         index: int = self._dice.chance(play, outcomes, weights)
         self._path.append((index, copied(outcomes), weights))
         self._note(play, None, outcomes[index])
+        self._drawn = self.events[-1].move
         return index
 
     def choose(self, play: Playthrough, by: int, moves: Sequence[object], sees: object) -> int:
@@ -166,6 +172,11 @@ class Replay:
             self._note(play, play.seat(by), moves[by][picks[by]], True)
         return picks[0], picks[1]
 
+    def _scene(self, play: Playthrough) -> Scene:
+        mine = play.total and self._seat < (len(play.total) if isinstance(play.total, tuple) else 2)
+        collected = public_number(share(play.payoff, self._seat) if mine else ZERO)
+        return Scene(play.call, play.history, play.inner, self._seat, play.scale < 0, collected, self._drawn)
+
     def _note(self, play: Playthrough, player: int | None, move: object, together: bool = False) -> None:
         inner = None if play.position is play.call else play.position
         self.events.append(Event(player, copied(move), play.call, together, play.scale < 0, inner))
@@ -180,8 +191,11 @@ class Replay:
             turn = Turn(number, shown, play.call, play.history, None, together, by, play.inner)
         else:
             turn = Turn(number, shown, None, (), sees, False, None)
-        collected = public_number(share(play.payoff, self._seat) if play.total else ZERO)
-        self.asked.append(Asked(turn, point, places, len(self.events), collected, fraction(abs(ONE * play.scale))))
+        scene = self._scene(play)
+        collected, discount = scene.collected, fraction(abs(ONE * play.scale))
+        if sees is not EVERYTHING:
+            scene = Scene(play.start, (), None, self._seat, False, 0, None, sees, secret=True)
+        self.asked.append(Asked(turn, point, places, len(self.events), collected, discount, scene))
         if number > len(self._moves):
             raise _WaitingError
         if (index := self._moves[number - 1]) >= len(places):

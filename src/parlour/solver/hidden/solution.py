@@ -81,6 +81,10 @@ class HistoryCursor(Cursor):
         mixture = self._equilibrium.mixture(self.node.decision)
         return [mixture.pop(as_key(move), Fraction(0)) for move in self.options]  # a repeated move counts once
 
+    @property
+    def pays_0_or_1(self) -> bool:
+        return all(share in (0, 1) for node in self._equilibrium.tree.nodes for share in shares(node.payoff))
+
     def expected(self, player: int, exact: bool = True) -> list[tuple[Number, Number]]:
         self._place_of(player)
         values = self._equilibrium.move_values(self.node.decision) if self.node.decision else {}

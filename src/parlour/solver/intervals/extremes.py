@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from functools import reduce
+from itertools import product
 from operator import or_
 from typing import Any
 
 from parlour.exact.components import components
 from parlour.exact.intervals import CHANCES, EVERYTHING, NOT_NEGATIVE, NOT_POSITIVE, RealInterval, around
+from parlour.exact.multilinear import MOST_CORNERS
+from parlour.exact.values import shares
 from parlour.rules.graph import Graph
 from parlour.solver.turn_based.loops import endless_payoffs
 
@@ -39,3 +42,16 @@ def extreme_payoffs(graph: Graph, beyond: Callable[[int], RealInterval] = lambda
                 break
         done = stop
     return ranges
+
+
+def pays_0_or_1(graph: Graph) -> bool:
+    """Whether each step and each polynomial gives only 0 or 1, from calls that do."""
+    ends = {share for game, _ in graph.tables for share in shares(game.endless or 0)}
+    ends |= {
+        r + more for reward, scale in zip(graph.rewards, graph.scales) for r in shares(reward) for more in (0, scale)
+    }
+    for node, (polynomial, _) in graph.parts.items():
+        if (count := len(graph.edges(node))) > MOST_CORNERS or not ends <= {0, 1}:
+            return False
+        ends |= {polynomial(corner) for corner in product((0, 1), repeat=count)}
+    return ends <= {0, 1}

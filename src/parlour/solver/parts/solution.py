@@ -14,6 +14,7 @@ from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
 from parlour.solver.chains import public_distribution
 from parlour.solver.conditioning import conditioned
+from parlour.solver.intervals.extremes import pays_0_or_1
 from parlour.solver.intervals.solution import IntervalSolution, IntervalStrategy
 from parlour.solver.intervals.valuation import USUAL_BITS, IntervalValuation
 from parlour.solver.parts import statistics
@@ -59,7 +60,7 @@ class PartsSolution(IntervalSolution):
 
     @cached_property
     def _is_a_chance(self) -> bool:
-        return isinstance(self.value, Fraction) and statistics.pays_0_or_1(self._unmerged.graph)
+        return isinstance(self.value, Fraction) and pays_0_or_1(self._unmerged.graph)
 
     @cached_property
     def _unmerged(self) -> IntervalValuation:

@@ -3,7 +3,6 @@
 from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import product
 from operator import add, mul
 from typing import Any
 
@@ -11,7 +10,7 @@ from parlour.base.errors import LimitError, UnsolvedError
 from parlour.base.progress import allow_interrupt, silent
 from parlour.exact.intervals import RealInterval
 from parlour.exact.markov import Numbering, add_up
-from parlour.exact.multilinear import MOST_CORNERS, Multilinear
+from parlour.exact.multilinear import Multilinear
 from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.exact.values import finite
 from parlour.rules.graph import Graph
@@ -38,17 +37,6 @@ class _Variable:
 
     def __mul__(self, other: Any) -> "_Variable":
         return self._combined(other, mul)
-
-
-def pays_0_or_1(graph: Graph) -> bool:
-    """Whether each step and each polynomial gives only 0 or 1, from calls that do."""
-    ends = {game.endless or 0 for game, _ in graph.tables}
-    ends |= {end for reward, scale in zip(graph.rewards, graph.scales) for end in (reward, reward + scale)}
-    for node, (polynomial, _) in graph.parts.items():
-        if (count := len(graph.edges(node))) > MOST_CORNERS or not ends <= {0, 1}:
-            return False
-        ends |= {polynomial(corner) for corner in product((0, 1), repeat=count)}
-    return ends <= {0, 1}
 
 
 def distribution(valuation: IntervalValuation) -> dict[Any, Rational]:

@@ -5,29 +5,38 @@ A name from the browser is only ever a key into these.
 
 import inspect
 from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 from parlour import catalog
-from parlour.base.binding import Parameters
-from parlour.base.errors import InputError
+from parlour.base.errors import InputError, ParlourError
 from parlour.base.progress import Progress
 from parlour.exact.functions import symbol
-from parlour.policies.policy import OFFERED, Rule
+from parlour.policies.play.scenes import for_showing
+from parlour.policies.policy import Rule
 from parlour.rules import Game, Position
 from parlour.rules.brief import brief
 from parlour.rules.files import games_in, load_file, no_game
 from parlour.rules.games import REQUIRED
-from parlour.rules.mentions import reachable, variable_names
-from parlour.rules.reading import read_value
+from parlour.rules.limits import MAX_STATES
+from parlour.rules.merging import USUAL
+from parlour.rules.rereading import explored, settled_to_solve, with_labels
 from parlour.solver import Solution, solve
+from parlour.solver.solution import USUAL_WIDTH
+from parlour.solver.solving import solve_graph
+from parlour.web.games import offers
+from parlour.web.games.fields import blaming, read_fields
 from parlour.web.workers import KEPT
 
 KEPT_STATES = 2_000_000
 """Older solutions make room for a new one until they hold no more positions than this."""
+CATALOG = "The catalog"
 
 
 class Source(NamedTuple):
@@ -48,33 +57,67 @@ class Entry:
     """Each parameter and setting, with its default as one would type it."""
     settings: list[str]
     rules: list[str]
+    symbols: list[str]
+    """The settings that may be worth leaving as a symbol."""
+    ranges: dict[str, str]
+    """The parameters and settings that are numbers, each with a range that is quick to sweep."""
+    chooses: bool
+    opposed: bool
 
 
-def read_library(files: Iterable[Path]) -> dict[str, Entry]:
-    """The entries by their name in an address, those of the files first."""
-    entries: dict[str, Entry] = {}
-    for file, typed in {path.absolute(): path for path in files}.items():
-        names = vars(load_file(typed, trials=False))
-        if not (games := _games_in(names)):
-            raise InputError(no_game(typed))
-        prefix, digest = file.name.encode(errors="replace").decode(), _digest(file)
-        while any(key.startswith(f"{prefix}:") for key in entries):
-            prefix += "~"
-        entries |= {f"{prefix}:{name}": _entry(Source(name, file, digest), str(typed), names) for name in games}
-    return entries | {name: _entry(Source(name), "The catalog", vars(catalog)) for name in catalog.__all__}
+class Library:
+    """A file is read again whenever it has changed."""
+
+    def __init__(self, files: Iterable[Path]) -> None:
+        self._files, self._lock = {path.absolute(): path for path in files}, Lock()
+        self._prefixes: dict[Path, str] = {}
+        for file in self._files:
+            prefix = file.name.encode(errors="replace").decode()
+            while prefix in self._prefixes.values():
+                prefix += "~"
+            self._prefixes[file] = prefix
+        self._read: dict[Path, tuple[str, dict[str, Entry]]] = {}
+        self._catalog = {name: _entry(Source(name), CATALOG, vars(catalog)) for name in catalog.__all__}
+        for file in self._files:
+            self._shelf(file)
+
+    def entries(self) -> dict[str, Entry]:
+        """By their name in an address, those of the files first. A file that is broken just now keeps its place."""
+        for file in self._files:
+            with suppress(ParlourError):
+                self._shelf(file)
+        return {key: entry for _, shelf in self._read.values() for key, entry in shelf.items()} | self._catalog
+
+    def find(self, key: str) -> Entry | None:
+        """It raises if the game's file is broken just now."""
+        file = next((file for file, prefix in self._prefixes.items() if key.startswith(f"{prefix}:")), None)
+        return (self._catalog if file is None else self._shelf(file)).get(key)
+
+    def _shelf(self, file: Path) -> dict[str, Entry]:
+        with self._lock:
+            typed = self._files[file]
+            if file not in self._read or self._read[file][0] != _digest(file):
+                # The name as typed reads better in a message, but holds only in the folder where it was typed.
+                names = vars(load_file(typed if typed.absolute() == file else file, trials=False))
+                if not (games := _games_in(names)):
+                    raise InputError(no_game(typed))
+                digest, prefix = _digest(file), self._prefixes[file]
+                shelf = {f"{prefix}:{name}": _entry(Source(name, file, digest), str(typed), names) for name in games}
+                self._read[file] = digest, shelf
+            return self._read[file][1]
 
 
 def open_game(source: Source) -> tuple[Game, dict[str, Rule]]:
     """In a worker: a game and its rules."""
     names = vars(catalog) if source.file is None else _names_in(source.file, source.digest)
     game = _games_in(names)[source.name]
-    return game, _rules_for(game, names)
+    return game, offers.rules_for(game, names)
 
 
 @cache
 def _names_in(file: Path, digest: str) -> dict[str, object]:
     if _digest(file) != digest:
-        raise InputError(f"{file.name} has changed since the workbench started. Start `parlour serve` again.")
+        raise InputError(f"{file.name} has just changed. Load the page again.")
     return vars(load_file(file, trials=False))
 
 
@@ -92,8 +135,11 @@ def _games_in(names: Mapping[str, object]) -> dict[str, Game]:
 def _entry(source: Source, shelf: str, names: Mapping[str, object]) -> Entry:
     game = _games_in(names)[source.name]
     about = [paragraph for paragraph in (inspect.getdoc(game.rules) or "").split("\n\n") if paragraph]
-    defaults = {name: _typed(value) for name, value in (game.parameters | game.settings).items()}
-    return Entry(source, shelf, about, defaults, list(game.settings), list(_rules_for(game, names)))
+    defaults, rules = game.parameters | game.settings, list(offers.rules_for(game, names))
+    typed = {name: _typed(value) for name, value in defaults.items()}
+    ranges = {name: text for name, value in (game.settings | game.parameters).items() if (text := _range_for(value))}
+    kinds = offers.has_choices(game), offers.is_opposed(game)
+    return Entry(source, shelf, about, typed, list(game.settings), rules, offers.symbols_for(game), ranges, *kinds)
 
 
 def _typed(default: object) -> str:
@@ -102,24 +148,12 @@ def _typed(default: object) -> str:
     return "" if default is REQUIRED else default if isinstance(default, str) else brief(default)
 
 
-def _rules_for(game: Game, names: Mapping[str, object]) -> dict[str, Rule]:
-    """The file's plain functions that ask only for what the game can tell them, and that the game does not use."""
-    reached = reachable(game)
-    parts = [part for part in reached.values() if part]
-    used = [*reached, *(part.key for part in parts)]
-    known = OFFERED.union(variable_names(game))
-    games = [other.rules for other in games_in(names).values()]
-    return {
-        name: thing
-        for space in (game.namespace, names)
-        for name, thing in space.items()
-        if inspect.isfunction(thing) and getattr(inspect.unwrap(thing), "__globals__", None) is space
-        if name != "main"
-        and not name.startswith(("_", "test_"))
-        and not any(inspect.unwrap(thing) is helper for helper in used)
-        and thing not in games
-        if set(Parameters(thing).required) <= known
-    }
+def _range_for(default: object) -> str | None:
+    if type(default) in (Fraction, float):
+        return "1/10..9/10:1/10"
+    if type(default) is int:
+        return "0..5" if default < 2 else "2..12" if default < 9 else "1..20"
+    return "1..12" if default is REQUIRED else None
 
 
 class Setup(NamedTuple):
@@ -129,25 +163,34 @@ class Setup(NamedTuple):
     symbolic: str = ""
 
 
-_solutions: dict[Setup, Solution] = {}
-
-
 def start_of(setup: Setup) -> Position:
     game, _ = open_game(setup.source)
-    defaults = game.parameters | game.settings
-    values = {name: read_value(name, text, defaults.get(name)) for name, text in setup.assignments}
+    values = read_fields(game, dict(setup.assignments))
     if setup.symbolic:
         values[setup.symbolic] = symbol(setup.symbolic)
     position: Position = game(**values)
     return position
 
 
-def solved(setup: Setup, progress: Progress) -> Solution:
-    if setup in _solutions:
-        _solutions[setup] = _solutions.pop(setup)
-        return _solutions[setup]
+def blaming_fields(setup: Setup) -> AbstractContextManager[None]:
+    return blaming(open_game(setup.source)[0], dict(setup.assignments), setup.source.file is None)
+
+
+_solutions: dict[tuple[Setup, bool], Solution] = {}
+
+
+def solved(setup: Setup, progress: Progress, to_show: bool = False) -> Solution:
+    """With `to_show`, its positions keep the variables that the game's `show` asks for."""
     start = start_of(setup)
+    merging = for_showing(start.game, USUAL) if to_show else USUAL
+    if (key := (setup, merging != USUAL)) in _solutions:
+        _solutions[key] = _solutions.pop(key)
+        return _solutions[key]
     while len(_solutions) >= KEPT or sum(old.states for old in _solutions.values()) > KEPT_STATES:
         del _solutions[next(iter(_solutions))]
-    _solutions[setup] = solve(start, progress=progress)
-    return _solutions[setup]
+    if merging == USUAL:
+        _solutions[key] = solve(start, bounded=USUAL_WIDTH if setup.symbolic else None, progress=progress)
+    else:
+        graph = with_labels(settled_to_solve(start, merging), lambda at: explored(at, MAX_STATES, progress))
+        _solutions[key] = solve_graph(graph, MAX_STATES, progress)
+    return _solutions[key]

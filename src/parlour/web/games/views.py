@@ -2,31 +2,43 @@
 
 import re
 import secrets
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from urllib.parse import quote, urlencode
 
 from flask import Blueprint, Response, abort, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 
-from parlour.base.errors import InputError, suggest
+from parlour.base.errors import FieldError, InputError, suggest
+from parlour.base.progress import Progress
 from parlour.exact.reading import read_whole
 from parlour.rules.brief import brief
-from parlour.web.games.library import Entry, Setup
-from parlour.web.games.tasks import Sitting, play_task, solve_task, step_task
-from parlour.web.pages import computed, page
-from parlour.web.workers import Task
+from parlour.web.games.front import FEATURED
+from parlour.web.games.library import Entry, Library, Setup, blaming_fields
+from parlour.web.games.playing import Sitting, hint_task, play_task, review_task
+from parlour.web.games.stepping import step_task
+from parlour.web.games.studies import audit_task, solve_task, strategy_task, sweep_task
+from parlour.web.pages import outcome, page
+from parlour.web.workers import Problem, Task
 
 blueprint = Blueprint("games", __name__)
 _INDEX = re.compile(r"[0-9]{1,18}")
+OWN_FIELDS = {
+    "solve": ["as-symbol"],
+    "play": ["play-as", "play-against"],
+    "audit": ["audit-rule", "audit-as", "audit-against"],
+    "sweep": ["sweep-over", "sweep-range"],
+}
+"""Each view's own part of the form. The other views carry it along unseen, so that nothing typed is lost."""
 
 
 class _Asked:
     """A request about one game."""
 
     def __init__(self, key: str, view: str) -> None:
-        if key not in _library():
-            abort(404, f"There is no game {brief(key)} here.{suggest(key, _library())}")
-        self.key, self.view, self.entry = key, view, _library()[key]
+        if (entry := _library().find(key)) is None:
+            abort(404, f"There is no game {brief(key)} here.{suggest(key, _library().entries())}")
+        self.key, self.view, self.entry = key, view, entry
+        self.own = {name: text for fields in OWN_FIELDS.values() for name in fields if (text := request.args.get(name))}
         defaults = self.entry.defaults
         self.typed = {name: request.args.get(name, default) for name, default in defaults.items()}
         self.changed = {
@@ -42,7 +54,18 @@ class _Asked:
         return Setup(self.entry.source, tuple(pair for pair in self.changed.items() if pair[0] != symbolic), symbolic)
 
     def show(self, task: Task, setup: Setup, *arguments: Hashable, **context: object) -> Response:
-        return computed(f"games/{self.view}.html", task, setup, *arguments, topic=setup, asked=self, **context)
+        status, found = _outcome(task, setup, *arguments)
+        return self.page(status, **context | found)
+
+    def page(self, status: int = 200, /, **context: object) -> Response:
+        return page(f"games/{self.view or 'game'}.html", status, asked=self, **context)
+
+    def rule(self, field: str) -> str:
+        """The name of one of the game's rules, or nothing."""
+        if (name := request.args.get(field, "")) and name not in self.entry.rules:
+            known = ", ".join(self.entry.rules) or "none"
+            raise FieldError(field, f"There is no rule {brief(name)} for this game. It has: {known}.")
+        return name
 
     def path(self, view: str) -> str:
         return _path(self.key, view)
@@ -54,8 +77,17 @@ class _Asked:
     def address(self, view: str, **fields: object) -> str:
         """Another view under the same settings. A tuple is written with dots, and an empty field is left out."""
         texts = {name.replace("_", "-"): _field_text(value) for name, value in fields.items()}
-        query = urlencode(self.changed | {name: text for name, text in texts.items() if text}, safe="/,")
+        query = urlencode({name: text for name, text in (self.changed | self.own | texts).items() if text}, safe="/,")
         return self.path(view) + (f"?{query}" if query else "")
+
+
+def _outcome(task: Task, setup: Setup, *arguments: Hashable, back: str = "") -> tuple[int, dict[str, object]]:
+    return outcome(_blaming_fields, (task, setup, *arguments), setup, back)
+
+
+def _blaming_fields(progress: Progress, task: Task, setup: Setup, *arguments: Hashable) -> object:
+    with blaming_fields(setup):
+        return task(progress, setup, *arguments)
 
 
 def _field_text(value: object) -> str:
@@ -66,15 +98,15 @@ def _path(key: str, view: str = "") -> str:
     return f"/games/{quote(key, safe=':')}" + (f"/{view}" if view else "")
 
 
-def _library() -> dict[str, Entry]:
-    library: dict[str, Entry] = current_app.extensions["library"]
+def _library() -> Library:
+    library: Library = current_app.extensions["library"]
     return library
 
 
 def _number(name: str, meaning: str) -> int:
     text = request.args.get(name, "").strip() or "0"
     if (number := read_whole(text)) is None or number < 0:
-        raise InputError(f"{meaning} must be a whole number, 0 or more, of at most 18 digits, not {brief(text)}.")
+        raise FieldError(name, f"{meaning} must be a whole number, 0 or more, of at most 18 digits, not {brief(text)}.")
     return number
 
 
@@ -88,44 +120,84 @@ def _indices(name: str) -> tuple[int, ...]:
 @blueprint.get("/")
 def index() -> Response:
     shelves: dict[str, list[tuple[str, Entry]]] = {}
-    for key, entry in _library().items():
+    for key, entry in _library().entries().items():
         shelves.setdefault(entry.shelf, []).append((_path(key), entry))
-    return page("games/index.html", shelves=shelves)
+    return page("games/index.html", shelves=shelves, featured=FEATURED)
 
 
 @blueprint.get("/games/<key>")
 def settings(key: str) -> Response:
-    return page("games/game.html", asked=_Asked(key, ""))
+    return _Asked(key, "").page()
 
 
-@blueprint.get("/games/<key>/<any(solve, step, play):view>")
+@blueprint.get("/games/<key>/<any(solve, strategy, audit, sweep, step, play):view>")
 def work(key: str, view: str) -> ResponseReturnValue:
     asked = _Asked(key, view)
     try:
-        if view == "solve":
-            return asked.show(solve_task, asked.setup(request.args.get("as-symbol", "")))
-        if view == "step":
-            path = _indices("step-path")
-            return asked.show(step_task, asked.setup(), path, _number("list-from", "list-from"), path=path)
-        return _play(asked)
+        return _VIEWS[view](asked)
     except InputError as error:
-        return page(f"games/{view}.html", 400, asked=asked, error=str(error))
+        problem = Problem.of(error)
+        if problem.field not in (*asked.typed, *OWN_FIELDS.get(view, ())):
+            problem.field = ""
+        return asked.page(400, error=problem)
+
+
+def _solve(asked: _Asked) -> ResponseReturnValue:
+    # Enter presses the form's first button. Someone who has just picked a seat or an opponent means to play.
+    if "by-enter" in request.args and (asked.own.get("play-as", "0") != "0" or "play-against" in asked.own):
+        return redirect(asked.address("play"), 303)
+    return asked.show(solve_task, asked.setup(request.args.get("as-symbol", "")))
+
+
+def _step(asked: _Asked) -> Response:
+    path = _indices("step-path")
+    return asked.show(step_task, asked.setup(), path, _number("list-from", "list-from"), path=path)
+
+
+def _audit(asked: _Asked) -> Response:
+    setup, rule = asked.setup(), asked.rule("audit-rule") or next(iter(asked.entry.rules), "")
+    if not rule:
+        return asked.page()
+    return asked.show(audit_task, setup, rule, _number("audit-as", "The seat"), asked.rule("audit-against"))
+
+
+def _sweep(asked: _Asked) -> Response:
+    setup, ranges = asked.setup(), asked.entry.ranges
+    if not (name := request.args.get("sweep-over") or next(iter(ranges), "")):
+        return asked.page()
+    if name not in asked.typed:
+        raise FieldError("sweep-over", f"This game has no parameter or setting {brief(name)}.")
+    text = request.args.get("sweep-range", "").strip() or ranges.get(name, "1..12")
+    return asked.show(sweep_task, setup, name, text, swept=(name, text))
 
 
 def _play(asked: _Asked) -> ResponseReturnValue:
-    setup, against, extra = asked.setup(), request.args.get("play-against", ""), request.args.get("play-show", "")
-    if against and against not in asked.entry.rules:
-        known = ", ".join(asked.entry.rules) or "none"
-        raise InputError(f"There is no rule {brief(against)} for this game. It has: {known}.")
+    setup, against, extra = asked.setup(), asked.rule("play-against"), request.args.get("play-show", "")
     if extra not in ("", "hint", "review"):
         raise InputError(f"play-show must be hint or review, not {brief(extra)}.")
     sitting = Sitting(_number("play-as", "The seat"), against, _number("play-seed", "The seed"), _indices("play-moves"))
 
     def address(moves: tuple[int, ...] = sitting.moves, seed: int | str = sitting.seed, **more: object) -> str:
-        seats = {"play_as": sitting.player or "", "play_against": against}
-        return asked.address("play", **seats, play_seed=seed, play_moves=moves, **more)
+        return asked.address("play", play_as=sitting.player or "", play_seed=seed, play_moves=moves, **more)
 
     if not (request.args.get("play-seed") or sitting.moves):
         return redirect(address((), secrets.randbelow(10**6)), 303)
     first = _number("list-from", "list-from")
-    return asked.show(play_task, setup, sitting, extra, first, sitting=sitting, address=address, extra=extra)
+    status, found = _outcome(play_task, setup, sitting, first)
+    match = found.get("result")
+    if isinstance(match, dict) and (extra == "review" or (extra and not match.get("over"))):
+        # The match stays on the page while this is worked out, and also if it fails.
+        task, arguments = (review_task, ()) if extra == "review" else (hint_task, (first,))
+        status, more = _outcome(task, setup, sitting, *arguments, back=address())
+        found |= more | {"result": match, "advice": more.get("result")}
+    return asked.page(status, sitting=sitting, address=address, extra=extra, **found)
+
+
+_VIEWS: dict[str, Callable[[_Asked], ResponseReturnValue]] = {
+    "solve": _solve,
+    "strategy": lambda asked: asked.show(strategy_task, asked.setup()),
+    "audit": _audit,
+    "sweep": _sweep,
+    "step": _step,
+    "play": _play,
+}

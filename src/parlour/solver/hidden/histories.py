@@ -95,18 +95,18 @@ class Tree:
                 reach[child.number] = here * weights[index] if weights else here
         return reach
 
-    def values(self, profile: Profile) -> list[Rational]:
-        """Player 0's expected total from each node."""
+    def values(self, profile: Profile, player: int = 0) -> list[Rational]:
+        """The expected total from each node, of that entry of the payoff."""
         values = [ZERO] * len(self.nodes)
         for node in reversed(self.nodes):
             weights = profile[node.decision] if node.decision else node.chances
             terms = (weight * values[child.number] for weight, child in zip(weights, node.children) if weight)
-            values[node.number] = sum(terms, ZERO) if node.children else first_share(node.payoff)
+            values[node.number] = sum(terms, ZERO) if node.children else share(node.payoff, player)
         return values
 
 
-def first_share(payoff: Utility) -> Rational:
-    return finite(payoff[0] if isinstance(payoff, tuple) else payoff)
+def share(payoff: Utility, player: int = 0) -> Rational:
+    return finite(payoff[player] if isinstance(payoff, tuple) else payoff)
 
 
 def pure(decision: InformationSet, index: int) -> list[Rational]:

@@ -10,7 +10,7 @@ from parlour.exact.linear import Row
 from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.exact.programs import Program, maximise
 from parlour.rules.brief import brief
-from parlour.solver.hidden.histories import InformationSet, Node, Profile, Tree, first_share, pure
+from parlour.solver.hidden.histories import InformationSet, Node, Profile, Tree, pure, share
 
 MOST_SEQUENCES = 20_000
 
@@ -57,13 +57,15 @@ class Sequences:
         """The first best move of each decision."""
         return {d: pure(d, max(numbers, key=folded.__getitem__) - numbers.start) for d, numbers in self.numbers.items()}
 
-    def best_reply(self, profile: Profile, sense: int) -> tuple[Rational, dict[InformationSet, list[Rational]]]:
-        """The value and moves that make `sense` times the payoff highest, if other decisions keep to a profile."""
+    def best_reply(
+        self, profile: Profile, sense: int, player: int = 0
+    ) -> tuple[Rational, dict[InformationSet, list[Rational]]]:
+        """The value and moves that make `sense` times a player's payoff highest, if others keep to a profile."""
         reach = self.tree.reach({d: weights for d, weights in profile.items() if d not in self.numbers})
         gains = [ZERO] * self.count
         for node in self.tree.nodes:
             if not node.children and reach[node.number]:
-                gains[self.last[node.number]] += sense * reach[node.number] * first_share(node.payoff)
+                gains[self.last[node.number]] += sense * reach[node.number] * share(node.payoff, player)
         return sense * self.fold(gains), self.picks(gains)
 
     def forgotten(self) -> str:
@@ -112,13 +114,13 @@ def _program(tree: Tree, high: Sequences, low: Sequences) -> Program:
     no value is negative and more weight never hurts, so the usual equations can be inequalities.
     """
     ends, reach = [node for node in tree.nodes if not node.children], tree.reach({})
-    least = min(first_share(node.payoff) for node in ends)
-    spread = max(first_share(node.payoff) for node in ends) - least or ONE
+    least = min(share(node.payoff) for node in ends)
+    spread = max(share(node.payoff) for node in ends) - least or ONE
     # Scaled so that the likeliest ending counts as 1: HiGHS takes tiny entries for 0.
     unit = ONE / (spread * max(reach[node.number] for node in ends))
     rows: list[Row] = [defaultdict(lambda: ZERO) for _ in range(low.count)]
     for node in ends:
-        if gain := first_share(node.payoff) - least:
+        if gain := share(node.payoff) - least:
             rows[low.last[node.number]][high.last[node.number]] -= gain * reach[node.number] * unit
     rows[0][high.count] = ONE
     for variable, (decision, numbers) in enumerate(low.numbers.items(), high.count + 1):

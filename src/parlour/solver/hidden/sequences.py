@@ -101,7 +101,7 @@ def solve_opposed(
         )
     progress("Solving the linear program", 0, None)
     optimum = maximise(_program(tree, high, low))
-    profile = _behaviour(high, optimum.point) | _behaviour(low, optimum.prices)
+    profile = behaviour(high, optimum.point) | behaviour(low, optimum.prices)
     if high.best_reply(profile, 1)[0] != low.best_reply(profile, -1)[0]:
         raise UnsolvedError("The strategies found failed their check against best replies. This is a bug in Parlour.")
     return profile
@@ -132,7 +132,7 @@ def _program(tree: Tree, high: Sequences, low: Sequences) -> Program:
     return Program(objective, [*map(dict, rows), {0: ONE}], [ZERO] * len(rows) + [ONE])
 
 
-def _behaviour(side: Sequences, weights: list[Rational]) -> dict[InformationSet, list[Rational]]:
+def behaviour(side: Sequences, weights: list[Rational]) -> dict[InformationSet, list[Rational]]:
     profile = {}
     for decision, numbers in side.numbers.items():
         total = sum((weights[sequence] for sequence in numbers), ZERO)

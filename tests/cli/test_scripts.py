@@ -134,10 +134,11 @@ def test_an_endless_trial_is_stopped(parlour):
 
 
 def test_the_workbench_offers_plain_functions(parlour):
-    from parlour.web.games.library import Setup, read_library
-    from parlour.web.games.tasks import solve_task, step_task
+    from parlour.web.games.library import Library, Setup
+    from parlour.web.games.stepping import step_task
+    from parlour.web.games.studies import solve_task
 
-    setup = Setup(read_library([Path("others.py")])["others.py:race"].source, ())
+    setup = Setup(Library([Path("others.py")]).find("others.py:race").source, ())
     assert "tortoise" in solve_task(lambda *_: None, setup)["text"]
     assert [option.chance for option in step_task(lambda *_: None, setup, (), 0).options] == ["2/3", "1/3"]
     assert ("Outcome", "tortoise") in step_task(lambda *_: None, setup, (1,), 0).facts

@@ -1,7 +1,8 @@
 """Watching memory, so that work is refused before the system ends it."""
 
+import gc
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from parlour.base.errors import LimitError
@@ -33,6 +34,18 @@ def resident() -> int:
     import psutil
 
     return psutil.Process().memory_info().rss
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """Put off the cycle collector, which would keep walking a growing structure that it cannot free."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def _address_room(used: int) -> list[int]:

@@ -1,17 +1,17 @@
 """From a position to the graph of its game."""
 
-import gc
 from array import array
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from parlour.base.errors import LimitError, ParlourError
+from parlour.base.memory import uncollected
 from parlour.base.progress import Progress, silent
 from parlour.rules.engine.fallback import why_no_engine
 from parlour.rules.explorer import Explorer
 from parlour.rules.graph import Graph
 from parlour.rules.growth import GrowthGuard
 from parlour.rules.limits import MAX_STATES, limits_of, path_limit
+from parlour.rules.mentions import passes_sees
 from parlour.rules.mistakes import blame, last_users_line
 from parlour.rules.positions import Position
 from parlour.rules.randomness import RandomnessGuard
@@ -45,7 +45,9 @@ class Exploration:
 
     def __init__(self, start: Position, max_states: int, keyed: bool, strict: bool) -> None:
         self._program, self._limit, self._paths = start.settings.program, limits_of(max_states), path_limit(max_states)
-        self.recorder = Recorder(self._paths, strict=strict)
+        # The tree of histories needs every label, and the rules would otherwise have to run again for them.
+        labelled = not self._program.merging.cuts and passes_sees(start.game)
+        self.recorder = Recorder(self._paths, labelled, strict)
         # A key promises equal values, and not that a condition is equally likely to hold.
         keyed = keyed and not self._program.conditions
         self.explorer = Explorer(start, self.recorder, keyed, _engine(start, self._paths), strict)
@@ -62,7 +64,7 @@ class Exploration:
         explorer = self.explorer
         begun = len(explorer.roots)
         try:
-            with recording(self.recorder, self._program), _uncollected():
+            with recording(self.recorder, self._program), uncollected():
                 finished = explorer.run(self._limit.positions)
         except MemoryError:
             raise LimitError(f"Memory ran out after {len(explorer.states):,} positions.") from None
@@ -124,6 +126,8 @@ class Exploration:
             discounts=steps.discounts,
             frontier=frontier,
             places=places,
+            labels=recorder.labels,
+            sights=recorder.sights,
         )
         if recorder.highest >= (steps.players or 2):
             # Only now is the number of players known. Run the offending call again, to be stopped at its line.
@@ -140,18 +144,6 @@ def _engine(start: Position, paths: int) -> object:
     from parlour.rules.engine.engine import Engine  # its kernels cannot be imported uncompiled
 
     return Engine(start.settings.program, paths)
-
-
-@contextmanager
-def _uncollected() -> Iterator[None]:
-    """Put off the cycle collector for a beat. It would keep walking states that can never be freed."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _located(error: BaseException, position: Position, leaf: int, recorder: Recorder, paths: int) -> Exception:

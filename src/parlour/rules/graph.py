@@ -46,7 +46,7 @@ class Graph:
     tables: dict[tuple[Game, Settings], PositionIndex]
     """By game function and settings."""
     hidden: bool = False
-    """Whether some `choose` has `sees`. The graph does not say who knows what."""
+    """Whether some `choose` has `sees`."""
     simultaneous: bool = False
     """Whether some node is `TOGETHER`."""
     moves: Sequence[tuple[object, ...] | None] = ()
@@ -65,6 +65,10 @@ class Graph:
     """How many positions, at the end, are yet to be explored. Each is one node, on which play ends and pays nothing."""
     places: Sequence[int] | None = None
     """Where `tables` numbers the positions in another order, the number that each of those has here."""
+    labels: Sequence[Sequence[Any] | None] | None = None
+    """If the rules give `sees`, the outcomes or moves of each node, or None for a node that was compiled."""
+    sights: Sequence[Any] | None = None
+    """Beside `labels`, what the player sees at each node."""
 
     def edges(self, node: int) -> range:
         return range(self.first[node], self.first[node + 1])

@@ -1,6 +1,6 @@
 """The tree of a game's histories, and the information sets, which gather those a player cannot tell apart."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -90,18 +90,45 @@ class Tree:
         """The chance of each node. A decision that the profile leaves out counts as certain, whatever the move."""
         reach = [ONE] * len(self.nodes)
         for node in self.nodes:
-            here, weights = reach[node.number], profile.get(node.decision) if node.decision else node.chances
-            for index, child in enumerate(node.children):
-                reach[child.number] = here * weights[index] if weights else here
+            if node.children:
+                here, weights = reach[node.number], profile.get(node.decision) if node.decision else node.chances
+                if weights and here:
+                    for child, weight in zip(node.children, weights):
+                        reach[child.number] = here * weight
+                else:
+                    for child in node.children:
+                        reach[child.number] = here
         return reach
+
+    def endings(self, profile: Profile) -> Iterator[tuple[Node, Rational]]:
+        """The ends of play whose `reach` is not 0, with it. Good play keeps to a small part of most trees."""
+        stack = [(self.nodes[0], ONE)]
+        while stack:
+            node, here = stack.pop()
+            if not node.children:
+                yield node, here
+            elif weights := profile.get(node.decision) if node.decision else node.chances:
+                for child, weight in zip(node.children, weights):
+                    if weight:
+                        stack.append((child, here * weight))
+            else:
+                for child in node.children:
+                    stack.append((child, here))
+
+    def value(self, profile: Profile, player: int = 0) -> Rational:
+        """The first of `values`."""
+        return sum((chance * share(node.payoff, player) for node, chance in self.endings(profile)), ZERO)
 
     def values(self, profile: Profile, player: int = 0) -> list[Rational]:
         """The expected total from each node, of that entry of the payoff."""
         values = [ZERO] * len(self.nodes)
         for node in reversed(self.nodes):
-            weights = profile[node.decision] if node.decision else node.chances
-            terms = (weight * values[child.number] for weight, child in zip(weights, node.children) if weight)
-            values[node.number] = sum(terms, ZERO) if node.children else share(node.payoff, player)
+            if not node.children:
+                values[node.number] = share(node.payoff, player)
+                continue
+            for child, weight in zip(node.children, profile[node.decision] if node.decision else node.chances):
+                if weight:
+                    values[node.number] += weight * values[child.number]
         return values
 
 
@@ -110,7 +137,9 @@ def share(payoff: Utility, player: int = 0) -> Rational:
 
 
 def pure(decision: InformationSet, index: int) -> list[Rational]:
-    return [ONE if other == index else ZERO for other in range(len(decision.moves))]
+    weights = [ZERO] * len(decision.moves)
+    weights[index] = ONE
+    return weights
 
 
 def move_values(decision: InformationSet, reach: list[Rational], values: list[Rational]) -> list[Rational]:

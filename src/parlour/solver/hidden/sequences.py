@@ -1,18 +1,15 @@
 """The sequence form: perfect recall, best replies, and the linear program for two opponents."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import TypeVar
 
-from parlour.base.errors import LimitError, UnsolvedError
+from parlour.base.errors import UnsolvedError
 from parlour.base.progress import Progress
 from parlour.exact.linear import Row
 from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.exact.programs import Program, maximise
 from parlour.rules.brief import brief
 from parlour.solver.hidden.histories import InformationSet, Node, Profile, Tree, pure, share
-
-MOST_SEQUENCES = 20_000
 
 _Gain = TypeVar("_Gain", int, Rational)
 
@@ -29,12 +26,15 @@ class Sequences:
         for decision in decisions:
             self.numbers[decision] = range(self.count, self.count + len(decision.moves))
             self.count += len(decision.moves)
-        self.last = [0] * len(tree.nodes)
+        self.last = last = [0] * len(tree.nodes)
         """For each node, the last of these moves on the way to it."""
-        for node in tree.nodes:
-            numbers = self.numbers.get(node.decision) if node.decision else None
-            for index, child in enumerate(node.children):
-                self.last[child.number] = numbers[index] if numbers else self.last[node.number]
+        for node in tree.nodes if decisions else ():
+            if node.decision in self.numbers:
+                for number, child in enumerate(node.children, self.numbers[node.decision].start):
+                    last[child.number] = number
+            elif node.children and (number := last[node.number]):
+                for child in node.children:
+                    last[child.number] = number
         self.parents = {decision: self.last[decision.nodes[0].number] for decision in decisions}
         self.forgetful: dict[InformationSet, Node] = {
             decision: node
@@ -61,11 +61,9 @@ class Sequences:
         self, profile: Profile, sense: int, player: int = 0
     ) -> tuple[Rational, dict[InformationSet, list[Rational]]]:
         """The value and moves that make `sense` times a player's payoff highest, if others keep to a profile."""
-        reach = self.tree.reach({d: weights for d, weights in profile.items() if d not in self.numbers})
         gains = [ZERO] * self.count
-        for node in self.tree.nodes:
-            if not node.children and reach[node.number]:
-                gains[self.last[node.number]] += sense * reach[node.number] * share(node.payoff, player)
+        for node, chance in self.tree.endings({d: weights for d, weights in profile.items() if d not in self.numbers}):
+            gains[self.last[node.number]] += sense * chance * share(node.payoff, player)
         return sense * self.fold(gains), self.picks(gains)
 
     def forgotten(self) -> str:
@@ -94,11 +92,6 @@ def solve_opposed(
     tree: Tree, high: Sequences, low: Sequences, progress: Progress
 ) -> dict[InformationSet, list[Rational]]:
     """Optimal strategies for two opponents with perfect recall, from one linear program. `high` maximises."""
-    if (count := high.count + low.count - 2) > MOST_SEQUENCES:
-        raise LimitError(
-            f"This game has hidden information (`sees`), and {count:,} moves over all its decisions. "
-            f"The limit for two opponents is {MOST_SEQUENCES:,}."
-        )
     progress("Solving the linear program", 0, None)
     optimum = maximise(_program(tree, high, low))
     profile = behaviour(high, optimum.point) | behaviour(low, optimum.prices)
@@ -114,14 +107,16 @@ def _program(tree: Tree, high: Sequences, low: Sequences) -> Program:
     no value is negative and more weight never hurts, so the usual equations can be inequalities.
     """
     ends, reach = [node for node in tree.nodes if not node.children], tree.reach({})
-    least = min(share(node.payoff) for node in ends)
-    spread = max(share(node.payoff) for node in ends) - least or ONE
+    payoffs = [share(node.payoff) for node in ends]
+    least = min(payoffs)
     # Scaled so that the likeliest ending counts as 1: HiGHS takes tiny entries for 0.
-    unit = ONE / (spread * max(reach[node.number] for node in ends))
-    rows: list[Row] = [defaultdict(lambda: ZERO) for _ in range(low.count)]
-    for node in ends:
-        if gain := share(node.payoff) - least:
-            rows[low.last[node.number]][high.last[node.number]] -= gain * reach[node.number] * unit
+    unit = -ONE / ((max(payoffs) - least or ONE) * max([reach[node.number] for node in ends]))
+    rows: list[Row] = [{} for _ in range(low.count)]
+    for node, payoff in zip(ends, payoffs):
+        if payoff != least:
+            row, column = rows[low.last[node.number]], high.last[node.number]
+            entry = (payoff - least) * reach[node.number] * unit
+            row[column] = row[column] + entry if column in row else entry
     rows[0][high.count] = ONE
     for variable, (decision, numbers) in enumerate(low.numbers.items(), high.count + 1):
         rows[low.parents[decision]][variable] = -ONE
@@ -129,7 +124,7 @@ def _program(tree: Tree, high: Sequences, low: Sequences) -> Program:
             rows[sequence][variable] = ONE
     rows += [dict.fromkeys(numbers, ONE) | {high.parents[decision]: -ONE} for decision, numbers in high.numbers.items()]
     objective = [ZERO] * high.count + [ONE] + [ZERO] * len(low.numbers)
-    return Program(objective, [*map(dict, rows), {0: ONE}], [ZERO] * len(rows) + [ONE])
+    return Program(objective, [*rows, {0: ONE}], [ZERO] * len(rows) + [ONE])
 
 
 def behaviour(side: Sequences, weights: list[Rational]) -> dict[InformationSet, list[Rational]]:

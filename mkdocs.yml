@@ -53,6 +53,7 @@ nav:
       - how-to/write-rules.md
       - how-to/solve-a-game.md
       - how-to/solve-simultaneous-moves.md
+      - how-to/find-equilibria.md
       - how-to/solve-hidden-information.md
       - how-to/condition-on-an-event.md
       - how-to/combine-independent-parts.md
@@ -68,6 +69,7 @@ nav:
       - how-to/draw-a-picture.md
       - how-to/play-a-game.md
       - how-to/work-in-a-notebook.md
+      - how-to/use-pandas-and-sympy.md
       - how-to/study-hat-strategies.md
       - how-to/race-patterns.md
       - how-to/value-a-combinatorial-game.md

@@ -171,8 +171,6 @@ def doubling(left=60):
 @pytest.mark.parametrize(
     ("position", "error", "words"),
     [
-        (pennies(pay=lambda win: (win, 2 - 2 * win)), UnsolvedError, "general-sum"),
-        (pennies(pay=lambda win: (win, -win, 0)), UnsolvedError, "3 players"),
         (forgetful(), UnsolvedError, "Player 0 forgets whether they played 'a' or 'b' on seeing 1"),
         (driver(), UnsolvedError, "absent-minded"),
         (circle(), UnsolvedError, "loop"),

@@ -162,10 +162,8 @@ def test_the_big_match_is_refused():
 
 def test_pairs_of_payoffs():
     assert solve(matrix_game([[(3, 0), (0, 3)], [(1, 2), (2, 1)]])()).value == (Fraction(3, 2), Fraction(3, 2))
-    with pytest.raises(UnsolvedError, match="general-sum"):
-        solve(matrix_game([[(3, 3), (0, 5)], [(5, 0), (1, 1)]])())
-    with pytest.raises(UnsolvedError, match="3 numbers"):
-        solve(matrix_game([[(1, 0, 0), (0, 1, 0)]])())
+    assert solve(matrix_game([[(3, 3), (0, 5)], [(5, 0), (1, 1)]])()).value == (1, 1)
+    assert solve(matrix_game([[(1, 0, 0), (0, 1, 0)]])()).equilibria[0].strategies == ({0: 1}, {0: 0, 1: 1}, {})
 
 
 def guessing(key):
@@ -254,5 +252,4 @@ def test_a_fixed_sum_in_a_game_that_never_ends():
         return replayed() + (3, 0)  # noqa: RUF005
 
     assert solve(with_a_gift).value == (4, 1)
-    with pytest.raises(UnsolvedError, match="general-sum"):
-        solve(matrix_game([[win, lambda position: (1, 1) + HALF * position]]))
+    assert solve(matrix_game([[win, lambda position: (1, 1) + HALF * position]])).value == (2, 2)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import product
 from typing import Any, Protocol, TypeAlias, TypeVar, overload
 
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction
@@ -120,6 +121,11 @@ def mean(utilities: Iterable[Utility], chances: Iterable[Rational]) -> Utility:
     """The expected utility. An infinite one that has no chance does not count."""
     nothing: Utility = ZERO
     return sum((utility * chance for utility, chance in zip(utilities, chances) if chance), nothing)
+
+
+def joint(mixtures: Iterable[Iterable[Rational]]) -> list[Rational]:
+    """The chance of each combination of independent picks, with the last changing fastest."""
+    return [math.prod(chances, start=ONE) for chances in product(*mixtures)]
 
 
 def public(utility: Utility) -> Value:

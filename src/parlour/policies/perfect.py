@@ -1,9 +1,9 @@
 """Perfect play in a game that is being played one path at a time."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from parlour.base.errors import InputError, ParlourError
 from parlour.base.progress import Progress
@@ -12,14 +12,15 @@ from parlour.rules.mistakes import mistake
 from parlour.rules.positions import Position
 from parlour.rules.recorder import NOT_REPEATABLE
 from parlour.rules.rereading import explored
+from parlour.rules.trees import branch_of
 from parlour.solver import Bounds, Cursor, Solution, SymbolicSolution
 from parlour.solver.solving import first_cursor, walked
 from parlour.solver.symbolic import has_symbol
 
 REMEMBERED = 100_000
 """So many positions, steps and plays are kept, since games come back to them."""
-Taken = tuple[int | tuple[int, int], Sequence[object], Sequence[int] | None]
-"""The index taken at a fork, its options and their weights. A `together` gives two indices and player 1's moves."""
+Taken = tuple[int | tuple[int, ...], Sequence[object], Sequence[int] | None]
+"""The index taken at a fork, its options and their weights. A `together` gives each player's index, and its shape."""
 
 
 class Point(NamedTuple):
@@ -102,9 +103,8 @@ class PerfectPlay:
                         raise mistake(NOT_REPEATABLE, position)
                     cursor, used = step(cursor, found[0]), used - 1 + found[1]
                 elif isinstance(index, tuple):
-                    row, column = index
-                    cursor = (
-                        step(step(cursor, row), column) if cursor.hidden else step(cursor, row * len(options) + column)
+                    cursor = reduce(
+                        step, index if cursor.hidden else [branch_of(cast(Sequence[int], options), index)], cursor
                     )
                 elif len(cursor.options) == len(options):
                     cursor = step(cursor, index)

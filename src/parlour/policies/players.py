@@ -117,10 +117,10 @@ class Players:
         self._path[len(play.so_far)] = (index, moves, None)
         return index
 
-    def together(self, play: Playthrough, moves0: Sequence, moves1: Sequence) -> tuple:
-        row, column = self.choose(play, 0, moves0, EVERYTHING), self.choose(play, 1, moves1, EVERYTHING)
-        self._path[len(play.so_far)] = ((row, column), moves1, None)
-        return row, column
+    def together(self, play: Playthrough, lists: Sequence) -> tuple:
+        picks = [self.choose(play, by, moves, EVERYTHING) for by, moves in enumerate(lists)]
+        self._path[len(play.so_far)] = (tuple(picks), tuple(map(len, lists)), None)
+        return tuple(picks)
 
     @cython.cfunc
     def _weighted(self, weights: Sequence) -> object:

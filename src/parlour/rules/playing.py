@@ -2,6 +2,7 @@
 """Kernel: playing one path through a game. No graph is built, and the other paths are never run."""
 
 from collections.abc import Mapping, Sequence
+from operator import getitem
 from random import Random
 from typing import Any, Protocol
 
@@ -42,8 +43,8 @@ class Deciders(Protocol):
     def chance(self, play: "Playthrough", outcomes: Sequence[object], weights: Sequence[int] | None) -> int:
         """The weights are whole, and some may be 0. None means that they are equal."""
 
-    def together(self, play: "Playthrough", moves0: Sequence[object], moves1: Sequence[object]) -> tuple[int, int]:
-        """The moves of the call's players 0 and 1."""
+    def together(self, play: "Playthrough", lists: Sequence[Sequence[object]]) -> tuple[int, ...]:
+        """The move of each of the call's players."""
 
 
 class Interruption(BaseException):
@@ -232,8 +233,7 @@ class Playthrough:
             if owner == CHANCE:
                 option = options[self._deciders.chance(self, options, weights)]
             elif owner == TOGETHER:
-                row, column = self._deciders.together(self, options.rows, options.columns)
-                option = options.rows[row], options.columns[column]
+                option = tuple(map(getitem, options.lists, self._deciders.together(self, options.lists)))
             else:
                 if owner > self._highest:
                     self._highest = owner

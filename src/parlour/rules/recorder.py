@@ -9,9 +9,10 @@ runs again.
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
+from math import prod
 from operator import index
 from types import MappingProxyType
-from typing import Any, SupportsIndex, TypeVar
+from typing import Any, SupportsIndex, TypeVar, overload
 
 import cython
 
@@ -41,7 +42,7 @@ U = TypeVar("U")
 
 CHANCE = -1  # the owner of a node where chance picks
 LINK = -2  # the owner of the one node of a call that picks nothing
-TOGETHER = -3  # the owner of a node where players 0 and 1 pick at once
+TOGETHER = -3  # the owner of a node where players pick at once
 PARTS = -5  # the owner of a node that adds or multiplies calls
 REJECTED: object = type("Rejected", (), {"__repr__": lambda _: "rejected"})()  # the result of a run that `given` ends
 EVERYTHING: object = type("Everything", (), {"__repr__": lambda _: "everything"})()  # what a player sees by default
@@ -54,6 +55,7 @@ _ListArgument = cython.declare(object, ListArgument)
 _SetArgument = cython.declare(object, SetArgument)
 _DictArgument = cython.declare(object, DictArgument)
 _thaw = cython.declare(object, thaw)
+_is_untagged = cython.declare(object, is_untagged)
 _player_zero = cython.declare(object, 0)
 _most_forks = cython.declare(cython.Py_ssize_t, MOST_FORKS)
 SIMULATE = "`parlour simulate` runs it as it stands, and estimates the answer."
@@ -94,14 +96,18 @@ def choose(moves: Iterable[T], by: SupportsIndex = 0, *, sees: object = EVERYTHI
     return move
 
 
-def together(moves0: Iterable[T], moves1: Iterable[U]) -> tuple[T, U]:
-    """Players 0 and 1 each pick a move at once, neither seeing the other's. It returns the pair."""
+@overload
+def together(moves0: Iterable[T], moves1: Iterable[U]) -> tuple[T, U]: ...
+@overload
+def together(moves0: Iterable[Any], moves1: Iterable[Any], *more: Iterable[Any]) -> tuple[Any, ...]: ...
+def together(moves0: Iterable[Any], moves1: Iterable[Any], *more: Iterable[Any]) -> tuple[Any, ...]:
+    """Players 0, 1 and so on each pick a move at once, none seeing another's. It returns their moves."""
     recorder: Recorder = _recorder()
     recorder.simultaneous = True
-    pairs = Pairs(recorder.listed(moves0), recorder.listed(moves1))
-    pair = recorder.pick(-3, pairs) if recorder.decider is None else recorder.decide(-3, pairs, _everything)
+    joint = JointMoves([recorder.listed(moves) for moves in (moves0, moves1, *more)])
+    made = recorder.pick(-3, joint) if recorder.decider is None else recorder.decide(-3, joint, _everything)
     recorder.choices += 1
-    return pair
+    return made
 
 
 def chance(outcomes: Iterable[T]) -> T:
@@ -114,18 +120,21 @@ class Rejection(BaseException):
     """Leaves the rules where `given` fails."""
 
 
-class Pairs:
-    """The options of `together`: each of player 0's moves with each of player 1's, row by row."""
+class JointMoves:
+    """The options of `together`: a move for each player, with the last player's changing fastest."""
 
-    def __init__(self, rows: Sequence[object], columns: Sequence[object]) -> None:
-        self.rows, self.columns, self.shape = rows, columns, (len(rows), len(columns))
+    def __init__(self, lists: list[Sequence[object]]) -> None:
+        self.lists, self.shape = lists, tuple(map(len, lists))
 
     def __len__(self) -> int:
-        return len(self.rows) * len(self.columns)
+        return prod(self.shape)
 
-    def __getitem__(self, index: int) -> tuple[object, object]:
-        row, column = divmod(index, len(self.columns))
-        return self.rows[row], self.columns[column]
+    def __getitem__(self, index: int) -> tuple[object, ...]:
+        made = []
+        for moves in self.lists[:0:-1]:
+            index, place = divmod(index, len(moves))
+            made.append(moves[place])
+        return (self.lists[0][index], *made[::-1])
 
 
 @cython.cfunc
@@ -361,8 +370,8 @@ class Recorder:
         for part in pending:
             if isinstance(part, (tuple, list, set, frozenset, dict)):
                 pending += [item for item in part if not is_plain(item) and type(item) is not list]
-            elif type(part) is Pairs:
-                pending += [part.rows, part.columns]
+            elif type(part) is JointMoves:
+                pending += part.lists
             elif hasattr(type(part), "signature") and hasattr(type(part), "__not_a_state__"):
                 calls.add(part.signature)
         return calls
@@ -482,14 +491,17 @@ class Recorder:
         fork: OpenFork = self.path[self.depth - 1]
         self.hidden = True
         if fork.sight is _everything:
+            untagged: cython.bint = _is_untagged(sight)
             try:
-                fork.sight = sight = freeze(sight)
+                fork.sight = sight = sight if untagged else freeze(sight)
             except ParlourError as error:
                 raise self.refuse(error) from None
-            if not is_plain(sight) and any(map(_is_fresh, parts(sight))):
+            if not untagged and not is_plain(sight) and any(map(_is_fresh, parts(sight))):
                 raise self.refuse(RulesError(_FRESH_SIGHT))
             first = self.seen.setdefault((fork.owner, sight), sight)
-            if first is not sight and loose_identity(first) != loose_identity(sight):
+            if untagged and _is_untagged(first):
+                fork.sight = first  # one copy serves all the nodes that have it
+            elif first is not sight and loose_identity(first) != loose_identity(sight):
                 raise self.refuse(confused("sights", first, sight))
         if self.confusion is not None:
             raise self.refuse(self.confusion)
@@ -515,7 +527,12 @@ class Recorder:
     @cython.cfunc
     def gathered(self, given: Any, kind: Any) -> Any:
         """Running through a generator or a shuffled deck may fork, so that is done before this fork is begun."""
-        if kind is frozenset or isinstance(given, (tuple, set, dict, str)) or kind is _ListArgument or kind is Pairs:
+        if (
+            kind is frozenset
+            or isinstance(given, (tuple, set, dict, str))
+            or kind is _ListArgument
+            or kind is JointMoves
+        ):
             return given
         return given if isinstance(given, Mapping) else self.listed(given)
 
@@ -574,13 +591,13 @@ class Recorder:
                 fork.merge_repeats()
         fork.count = fork.length if fork.slots is None else len(fork.slots)
         if owner == -3:
-            self.tell_apart(owner, given.rows)
-            self.tell_apart(owner, given.columns)
+            for moves in given.lists:
+                self.tell_apart(owner, moves)
         elif type(given) is list or type(given) is tuple or type(given) is _ListArgument:  # no set or dict holds equals
             self.tell_apart(owner, fork.options)
         if self.labels is not None:
-            followed = [fork.options[slot] for slot in fork.slots or range(fork.count)]
-            fork.labels = list(map(copied, followed))
+            followed = fork.options if fork.slots is None else [fork.options[slot] for slot in fork.slots]
+            fork.labels = [option if _is_plain(option) else copied(option) for option in followed]
         self.path.append(fork)
         fork.option = fork.options[fork.slot()]
         return fork.option
@@ -615,7 +632,7 @@ class Recorder:
         kind: Any = type(given)
         if kind is list or kind is dict or kind is _ListArgument or kind is _DictArgument:
             return list(given)
-        if kind is tuple or kind is Pairs:
+        if kind is tuple or kind is JointMoves:
             return given
         if kind is range:
             if self.depth == len(self.path) and given[self.most_paths :]:

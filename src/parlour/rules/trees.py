@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import prod
 from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
@@ -47,7 +48,7 @@ class Fork:
         return [] if self.shape or not self.branches else probabilities(self.odds, len(self.branches))
 
     @property
-    def shape(self) -> tuple[int, int] | None:
+    def shape(self) -> tuple[int, ...] | None:
         """For `together`, how many moves each player has. The branches run row by row, and have no chances."""
         return self.odds if self.owner == TOGETHER else None
 
@@ -61,16 +62,23 @@ class Fork:
         return self.table.draws(index) if self.table else () if self.owner == LINK else (self.labels[index],)
 
     def moves(self, place: int) -> Sequence[object]:
-        """The moves of a `choose`, or those of a `together` for its player 0 or 1."""
+        """The moves of a `choose`, or those of a `together` for one of its players."""
         return [self.labels[line[0]][place] for line in lines(self.shape, place)] if self.shape else self.labels
 
 
-def lines(shape: Sequence[int], player: int) -> list[range]:
-    """For each move of a player, the branches of a `together` that have it. Branches run row by row."""
-    height, width = shape
-    if player:
-        return [range(column, height * width, width) for column in range(width)]
-    return [range(row * width, (row + 1) * width) for row in range(height)]
+def lines(shape: Sequence[int], player: int) -> list[Sequence[int]]:
+    """For each move of a player, the branches of a `together` that have it. The last player's move changes fastest."""
+    total, count, run = prod(shape), shape[player], prod(shape[player + 1 :])
+    if run == 1:
+        return [range(move, total, count) for move in range(count)]
+    if count * run == total:
+        return [range(move * run, (move + 1) * run) for move in range(count)]
+    return [[i + j for i in range(move * run, total, count * run) for j in range(run)] for move in range(count)]
+
+
+def branch_of(shape: Sequence[int], moves: Sequence[int]) -> int:
+    """The branch of a `together` with these indices of moves."""
+    return sum(move * prod(shape[player + 1 :]) for player, move in enumerate(moves))
 
 
 class recording:

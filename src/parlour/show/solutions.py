@@ -14,6 +14,7 @@ from parlour.exact.algebraic import Algebraic
 from parlour.exact.digits import decimal
 from parlour.exact.values import Value
 from parlour.show.distributions import distribution_json, labels_table, payoffs_table
+from parlour.show.equilibria import ONE_OF_MANY, equilibria_json, equilibria_report, stationary_json
 from parlour.show.figures import game_figures
 from parlour.show.report import Facts, Note, Report, Table, advised, as_json, report
 from parlour.show.values import (
@@ -45,6 +46,7 @@ from parlour.solver import (
     Solution,
     TurnBasedSolution,
 )
+from parlour.solver.general_sum.solution import NashSolution, NoPureSolution
 from parlour.solver.hidden import Everything
 from parlour.solver.intervals.solution import IntervalSolution, UndecidedError
 from parlour.solver.symbolic import Opening
@@ -70,8 +72,8 @@ def _solution(
     quick: bool = False,
     page: bool = False,
 ) -> Report:
-    labelled = isinstance(solution, LabelledSolution)
-    pairs = [] if labelled else [("Value", _value(solution, full)), *_conjecture(solution)]
+    valueless = isinstance(solution, LabelledSolution | NoPureSolution)
+    pairs = [] if valueless else [("Value", _value(solution, full)), *_conjecture(solution)]
     if solution.acceptance is not None:
         pairs.append(("Given", f"a condition that holds with chance {value_text(solution.acceptance, full)}"))
     if variance:
@@ -85,9 +87,15 @@ def _solution(
     if isinstance(solution, LabelledSolution):
         parts.append(labels_table(solution, None if full or distribution else PAGE_ROWS, full))
         return [*parts, *game_figures(solution)]
-    if isinstance(solution, Bounds) or (quick and _may_be_slow(solution)):
+    if isinstance(solution, NashSolution | NoPureSolution):
+        parts += equilibria_report(solution, None if full else PAGE_ROWS if page else ROWS)
+    elif isinstance(solution, HiddenSolution) and solution.is_general_sum:
+        parts.append(Note(ONE_OF_MANY))
+    if isinstance(solution, Bounds | NoPureSolution) or (quick and _may_be_slow(solution)):
         return parts
     match solution:
+        case NashSolution(in_stages=False):
+            pass
         case MixedSolution():
             parts += _mixtures(solution, full, page)
         case HiddenSolution():
@@ -261,7 +269,9 @@ def _solution_json(
 ) -> JsonObject:
     value = point_json(solution.value) if isinstance(solution.value, Algebraic) else value_json(solution.value)
     data: JsonObject = {"game": repr(solution.position), "value": value}
-    if isinstance(solution, Bounds | MixedSolution | TruncatedSolution) or (
+    if isinstance(solution, NashSolution | NoPureSolution):
+        data |= equilibria_json(solution, JSON_ROWS)
+    elif isinstance(solution, Bounds | MixedSolution | TruncatedSolution) or (
         solution.value is None and solution.estimate is not None
     ):
         data["interval"] = value_json(solution.interval)
@@ -287,6 +297,8 @@ def _solution_json(
         case HiddenSolution():
             data["histories"] = solution.histories
             data["strategies"] = [[_sight_json(*row) for row in strategy.items()] for strategy in solution.strategies]
+            if solution.is_general_sum:
+                data |= {"equilibria": [{"payoffs": value, "strategies": data["strategies"]}], "complete": False}
     if length:
         data["length"] = value_json(solution.expected_length())
     return data | distribution_json(solution) if distribution or isinstance(solution, LabelledSolution) else data
@@ -304,7 +316,7 @@ def _best_play_json(solution: TurnBasedSolution) -> JsonObject:
         "line_ending": line.ending,
     }
     if isinstance(solution.value, tuple):
-        data["ties_matter"] = solution.ties_matter
+        data |= {"ties_matter": solution.ties_matter, **stationary_json(solution, JSON_ROWS)}
         if (outcomes := _outcomes(solution)) is not None:
             data["outcomes"] = value_json(outcomes)
     return data

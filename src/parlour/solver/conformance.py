@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -26,6 +27,7 @@ from parlour.rules.trees import Fork, Leaf, expand
 from parlour.solver.intervals.valuation import IntervalValuation
 from parlour.solver.simultaneous.strategy import MixedAnalysis, MixedStrategy
 from parlour.solver.simultaneous.valuation import MixedValuation
+from parlour.solver.simultaneous.zero_sum import GeneralSumError
 from parlour.solver.solving import valuation_of
 from parlour.solver.strategy import identical
 from parlour.solver.turn_based.strategy import PureStrategy
@@ -65,10 +67,11 @@ def _check(start: Position, sample: int, max_states: int, report: Progress) -> C
         _compare_with_unmerged(graph, explore(start, len(positions), report, keyed=False, strict=False), report)
     # With hidden information, labels or `given`, a position has no value of its own, so there is nothing to compare.
     if not (graph.hidden or start.settings.program.merging.labels or graph.rejection is not None or graph.parts):
-        if graph.has_key() and complete:
-            _compare_with_unmerged(graph, explore(start, len(positions), report, keyed=False), report)
-        if doubtful := reordered + (positions if graph.has_key() else []):
-            _compare_one_step(graph, doubtful, max_states, report)
+        with suppress(GeneralSumError):  # nor has it with several equilibria, where `key` is not used
+            if graph.has_key() and complete:
+                _compare_with_unmerged(graph, explore(start, len(positions), report, keyed=False), report)
+            if doubtful := reordered + (positions if graph.has_key() else []):
+                _compare_one_step(graph, doubtful, max_states, report)
     return Conformance(start, len(positions), Status.EXACT if complete else Status.CONJECTURED)
 
 

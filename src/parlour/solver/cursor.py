@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 
 from parlour.base.errors import InputError, ParlourError
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction
-from parlour.exact.values import Interval, Number, Utility, Value, mean, public_number, share
+from parlour.exact.values import Interval, Number, Utility, Value, joint, mean, public_number, share
 from parlour.rules.brief import brief
 from parlour.rules.frozen import freeze
 from parlour.rules.inner import Inner, is_cut
@@ -43,7 +43,7 @@ class Cursor(ABC):
     options: Sequence[Any]
     """The moves, outcomes or pairs of moves, as the rules list them. A `"call"` has the one option None."""
     players: tuple[int, ...]
-    """Who moves: nobody, one player, or two in the order of their moves in each pair."""
+    """Who moves: nobody, one player, or at a `together` all, in the order of their moves."""
     over: bool
     """Whether play has ended."""
     swapped: bool
@@ -226,7 +226,7 @@ class StateCursor(Cursor):
     def players(self) -> tuple[int, ...]:  # type: ignore[override]
         fork = self._within[1]
         if fork.shape:
-            return (1, 0) if self.swapped else (0, 1)
+            return (1, 0) if self.swapped else tuple(range(len(fork.shape)))
         return (fork.owner ^ self.swapped,) if fork.owner >= 0 else ()
 
     @property
@@ -264,7 +264,7 @@ class StateCursor(Cursor):
         place, (analysis, fork) = self._place_of(player), self._within
         own = [sorted(share(self._total(end), player) for end in ends) for ends in analysis.branch_values(fork, exact)]
         if fork.shape:
-            against = analysis.mixtures(fork)[1 - place]
+            against = joint(mix for other, mix in enumerate(analysis.mixtures(fork)) if other != place)
             own = [[mean([own[i][end] for i in line], against) for end in (0, 1)] for line in lines(fork.shape, place)]
         return [(public_number(low), public_number(high)) for low, high in own]
 

@@ -20,12 +20,12 @@ from parlour.rules.brief import brief
 from parlour.rules.positions import Position
 from parlour.solver.cursor import Cursor
 from parlour.solver.decisions import Decision, Line
+from parlour.solver.equilibria import Mixture as Mixture
+from parlour.solver.equilibria import NashEquilibrium
 
 if TYPE_CHECKING:
     from parlour.solver.symbolic.solution import Piece
 
-Mixture = dict[Any, Fraction]
-"""The chance of each move."""
 NARROWEST = Fraction(1, 10**1000)
 USUAL_WIDTH = Fraction(1, 10**9)
 ESTIMATED_DIGITS = 40
@@ -224,9 +224,24 @@ class Solution(Displayed):
 
     def mixtures(
         self, position: Position | None = None, so_far: Sequence[object] = (), **variables: Any
-    ) -> tuple[Mixture, Mixture]:
-        """With `together`: the chance of each move at the next one within a call, for its players 0 and 1."""
+    ) -> tuple[Mixture, ...]:
+        """With `together`: the chance of each move at the next one within a call, for each of its players."""
         raise self._refusal("mixtures")
+
+    @cached_property
+    def equilibria(self) -> tuple[NashEquilibrium, ...]:
+        """With a payoff for each player: the equilibria found, each with `payoffs` and `strategies`.
+
+        The first is the one that is played, and `value` is its payoffs.
+        """
+        raise self._refusal("equilibria")
+
+    @cached_property
+    def complete(self) -> bool:
+        """Whether `equilibria` is proved to hold all the extreme ones, of which any other is a mixture."""
+        if not isinstance(self.value, tuple):
+            raise self._refusal("complete")
+        return False
 
     def mixture(self, history: Iterable[object] = (), player: int | None = None) -> Mixture:
         """With `sees`: the chance of each move at the decision after a history. It is empty at a draw and at the end.

@@ -16,12 +16,14 @@ from parlour.rules.rereading import explored, settled_to_solve, with_labels
 from parlour.rules.starts import Start
 from parlour.solver.conditioning import conditioned, solve_conditioned
 from parlour.solver.cursor import Cursor, cursor_at
+from parlour.solver.general_sum.solution import solve_general_sum
 from parlour.solver.hidden import solve_hidden
 from parlour.solver.intervals.valuation import IntervalValuation
 from parlour.solver.labelled import solve_labelled
 from parlour.solver.parts.solution import solve_parts
 from parlour.solver.simultaneous import solve_simultaneous
 from parlour.solver.simultaneous.valuation import MixedValuation
+from parlour.solver.simultaneous.zero_sum import GeneralSumError
 from parlour.solver.solution import Bounds, Solution, read_width, rounded_out
 from parlour.solver.symbolic import has_symbol, solve_symbolic
 from parlour.solver.symbolic.fallback import require_formula, solve_with_symbol
@@ -107,7 +109,10 @@ def solve_graph(graph: Graph, max_states: int, progress: Progress, width: Fracti
     if graph.hidden:
         return solve_hidden(graph, max_states, progress)
     if graph.simultaneous:
-        return solve_simultaneous(graph, width, max_states, progress)
+        try:
+            return solve_simultaneous(graph, width, max_states, progress)
+        except GeneralSumError:
+            return solve_general_sum(graph, max_states, progress)
     valuation = evaluate(graph, progress, exact=width is None)
     values = valuation.values
     if width and isinstance(values, OnDemand) and (interval := rounded_out(*values.interval(graph.roots[0]), width)):

@@ -26,6 +26,7 @@ from parlour.solver import chains
 from parlour.solver.cursor import Cursor, StateCursor, as_key, cursor_at
 from parlour.solver.decisions import best_moves, next_decision
 from parlour.solver.distributions import first_terms
+from parlour.solver.equilibria import NashEquilibrium, decisions_from, played
 from parlour.solver.lookup import Lookup, split_variables
 from parlour.solver.solution import Solution, read_width
 from parlour.solver.strategy import Solved, Strategy
@@ -98,6 +99,16 @@ class StationarySolution(Solution):
     ) -> dict[Any, Value | None]:
         return self._ask(_move_values, position, so_far, variables, with_values=True)
 
+    @cached_property
+    def equilibria(self) -> tuple[NashEquilibrium, ...]:
+        if not isinstance(self.value, tuple):
+            raise self._refusal("equilibria")
+        tables: list[dict[object, object]] = [{} for _ in self.value]
+        for cursor in decisions_from(self.cursor()):
+            for player in cursor.players:
+                tables[player][cursor.position, as_key(cursor.so_far)] = played(cursor, player)
+        return (NashEquilibrium(self.value, tuple(tables)),)
+
     def distribution(self, *, bounded: Fraction | float | None = None) -> dict[Value, Fraction]:
         width = None if bounded is None else read_width(bounded)
         try:
@@ -160,7 +171,7 @@ class StationarySolution(Solution):
 
 def _best(cursor: Cursor | None) -> tuple[Any, ...]:
     if cursor and cursor.kind == "together":
-        raise InputError(f"Both players move at once at {(cursor.inner or cursor).position!r}. Ask for `mixtures`.")
+        raise InputError(f"The players move at once at {(cursor.inner or cursor).position!r}. Ask for `mixtures`.")
     return best_moves(cursor)
 
 

@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 from parlour.base.errors import InputError
 from parlour.exact.intervals import CHANCES
 from parlour.exact.numbers import Rational
-from parlour.exact.values import Interval, Utility, public
+from parlour.exact.values import Interval, Utility, joint, public
 from parlour.rules.exploration import explore
 from parlour.rules.frozen import identity
 from parlour.rules.games import Game
@@ -42,15 +42,12 @@ class Analysis(ABC):
         """The best branches of a `choose`. The first is played."""
 
     def mixtures(self, fork: Fork) -> Sequence[Sequence[Rational]]:
-        """The chance of each move of a `together`, for the position's players 0 and 1."""
+        """The chance of each move of a `together`, for each of the position's players."""
         return ()
 
     def chances(self, fork: Fork) -> Sequence[Rational]:
         """The chance of each branch of a fork that is no `choose`."""
-        if fork.shape:
-            rows, columns = self.mixtures(fork)
-            return [p * q for p in rows for q in columns]
-        return fork.chances
+        return joint(self.mixtures(fork)) if fork.shape else fork.chances
 
 
 class ForkSolution(NamedTuple):
@@ -59,7 +56,7 @@ class ForkSolution(NamedTuple):
     low: Utility
     high: Utility
     best: Sequence[int] = ()
-    mixtures: tuple[list[Rational], list[Rational]] | None = None
+    mixtures: tuple[list[Rational], ...] | None = None
 
 
 class Solved(Protocol):

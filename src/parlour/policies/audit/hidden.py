@@ -29,6 +29,11 @@ def audit_hidden(seating: Seating) -> Audit:
     max_states, progress = seating.max_states, seating.progress
     tree = unfold(graph, max_states, progress)
     sides = read_sides(tree, graph.players)
+    if sides.general:
+        raise UnsolvedError(
+            "With hidden information (`sees`), an audit needs payoffs that are shared or have a fixed sum. In a "
+            "general-sum game there may be many equilibria to measure a rule against."
+        )
     flipped = sides.total is not None and player == 1
     sense = sides.senses.get(player, -1 if flipped != bool(graph.position(0).game.minimize) else 1)
     seats = {decision.player for decision in tree.decisions} | {0}

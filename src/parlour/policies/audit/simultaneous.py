@@ -1,6 +1,6 @@
 """Auditing a rule where players move at once: its value against the best reply, which knows the rule."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -16,12 +16,14 @@ from parlour.policies.policy import Play
 from parlour.rules.trees import lines
 from parlour.solver import Cursor
 from parlour.solver.simultaneous.valuation import MixedValuation
+from parlour.solver.simultaneous.zero_sum import ZeroSum
 from parlour.solver.solving import solve_graph
 
 
 def audit_simultaneous(seating: Seating) -> Audit:
     """Where perfect play is only bounded, `optimal` and `best` are what the player is proved able to secure."""
     graph, progress = seating.graph, seating.progress
+    ZeroSum(graph)  # it refuses any other game
     deciding = filter(graph.decides, range(len(graph.owner)))
     if len(costs := {bool(graph.homes[graph.holder(node)].game.minimize) for node in deciding}) > 1:
         raise UnsolvedError("To audit a rule, give `minimize` the same value in each function that has a decision.")
@@ -78,7 +80,7 @@ def _mistakes(ruled: Restricted, worst: MixedValuation, start: Cursor) -> tuple[
 def _mistake(cursor: Cursor, mover: int, play: Play, visits: Fraction) -> Mistake | None:
     moves, sign = cursor.moves(mover), 1 if bool(cursor.position.game.minimize) == bool(mover) else -1
     most = [entry(interval[sign > 0], 0) * sign for interval in cursor.intervals]
-    replies = [range(len(moves))]
+    replies: list[Sequence[int]] = [range(len(moves))]
     if cursor.kind == "together":
         replies = lines([len(cursor.moves(player)) for player in cursor.players], 1 - mover)
 

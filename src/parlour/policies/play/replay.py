@@ -163,14 +163,15 @@ class Replay:
         self._note(play, play.seat(by), moves[index])
         return index
 
-    def together(self, play: Playthrough, moves0: Sequence[object], moves1: Sequence[object]) -> tuple[int, int]:
-        # The person goes first, so that the other pick does not even exist until theirs is made.
-        order, moves = ((1, 0) if play.seat(1) == self._seat else (0, 1)), (moves0, moves1)
-        picks = {by: self._decide(play, by, moves[by], EVERYTHING, True) for by in order}
-        self._path.append(((picks[0], picks[1]), range(len(moves1)), None))
+    def together(self, play: Playthrough, lists: Sequence[Sequence[object]]) -> tuple[int, ...]:
+        # The person goes first, so that no other pick even exists until theirs is made.
+        order = sorted(range(len(lists)), key=lambda by: play.seat(by) != self._seat)
+        picks = {by: self._decide(play, by, lists[by], EVERYTHING, True) for by in order}
+        indices = tuple(picks[by] for by in sorted(picks))
+        self._path.append((indices, tuple(map(len, lists)), None))
         for by in order:
-            self._note(play, play.seat(by), moves[by][picks[by]], True)
-        return picks[0], picks[1]
+            self._note(play, play.seat(by), lists[by][picks[by]], True)
+        return indices
 
     def _scene(self, play: Playthrough) -> Scene:
         mine = play.total and self._seat < (len(play.total) if isinstance(play.total, tuple) else 2)

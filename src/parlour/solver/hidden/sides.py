@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from parlour.base.errors import UnsolvedError
 from parlour.base.progress import Progress
 from parlour.exact.numbers import ZERO, Rational
-from parlour.exact.values import Payoffs, Utility, finite, public, shares
-from parlour.rules.brief import brief
+from parlour.exact.values import Payoffs, Utility, finite, shares
 from parlour.solver.hidden.histories import InformationSet, Node, Tree, pure
 from parlour.solver.hidden.sequences import Sequences, solve_opposed
 from parlour.solver.hidden.teams import solve_team
@@ -15,7 +14,7 @@ from parlour.solver.hidden.teams import solve_team
 
 @dataclass(frozen=True)
 class Sides:
-    """Player 0's payoff settles all the others: they equal it, or player 1 gets the rest of a fixed total."""
+    """Unless `general`, player 0's payoff settles the others: they equal it, or player 1 gets the rest of a total."""
 
     payoffs: int
     """The length of a payoff, or 0 if it is a single number."""
@@ -23,6 +22,8 @@ class Sides:
     """None if the payoff is shared."""
     senses: Mapping[int, int]
     """For each player with a choice, 1 if they want player 0's payoff high, and -1 if low."""
+    general: bool = False
+    """Whether the game is general-sum. Then each sense is about the player's own payoff."""
 
     def share(self, value: Rational, player: int) -> Rational:
         return value if self.total is None or not player else self.total - value
@@ -32,7 +33,10 @@ class Sides:
 
 
 def read_sides(tree: Tree, payoffs: int) -> Sides:
-    total = _fixed_total(tree, payoffs) if payoffs else ZERO
+    ends = {shares(node.payoff) for node in tree.nodes if not node.children} if payoffs else set()
+    shared, totals = all(len(set(end)) == 1 for end in ends), {sum(map(finite, end), ZERO) for end in ends}
+    general = not shared and (payoffs > 2 or len(totals) > 1)
+    total = ZERO if not payoffs else None if shared or general else totals.pop()
     witnesses: dict[int, Node] = {}
     for node in tree.nodes:
         if node.decision and node.decision.is_free:
@@ -46,24 +50,7 @@ def read_sides(tree: Tree, payoffs: int) -> Sides:
         player: -1 if bool(node.position.game.minimize) != (total is not None and player == 1) else 1
         for player, node in witnesses.items()
     }
-    return Sides(payoffs, total, senses)
-
-
-def _fixed_total(tree: Tree, players: int) -> Rational | None:
-    ends = dict.fromkeys(node.payoff for node in tree.nodes if not node.children)
-    totals = {end: sum(map(finite, shares(end)), ZERO) for end in ends}
-    if (unequal := next((end for end in ends if len(set(shares(end))) > 1), None)) is None:
-        return None
-    if players > 2:
-        kind = f"{players} players who do not share one payoff: play can end with {brief(public(unequal))}"
-    elif other := next((end for end in ends if totals[end] != totals[unequal]), None):
-        kind = f"general-sum payoffs: play can end with {brief(public(unequal))} or {brief(public(other))}"
-    else:
-        return totals[unequal]
-    raise UnsolvedError(
-        f"This game has hidden information (`sees`) and {kind}. Such a game is solved only for two players whose "
-        "payoffs have a fixed sum, or for players whose payoffs are all equal."
-    )
+    return Sides(payoffs, total, senses, general)
 
 
 def optimise(tree: Tree, senses: Mapping[int, int], progress: Progress) -> dict[InformationSet, list[Rational]]:
@@ -85,13 +72,13 @@ def optimise(tree: Tree, senses: Mapping[int, int], progress: Progress) -> dict[
         profile |= solve_opposed(tree, recalls[players[1]], recalls[players[0]], progress)
     for player, own in recalls.items():
         if not own.forgetful:
-            _reply_off_path(own, profile, senses[player])
+            reply_off_path(own, profile, senses[player])
     return profile
 
 
-def _reply_off_path(own: Sequences, profile: dict[InformationSet, list[Rational]], sense: int) -> None:
+def reply_off_path(own: Sequences, profile: dict[InformationSet, list[Rational]], sense: int, player: int = 0) -> None:
     """Play a best reply at the decisions that the player's own strategy avoids. No value changes."""
-    _, reply = own.best_reply(profile, sense)
+    _, reply = own.best_reply(profile, sense, player)
     played = {0}
     for decision, numbers in own.numbers.items():
         if own.parents[decision] in played:

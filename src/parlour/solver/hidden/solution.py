@@ -4,23 +4,26 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from types import MappingProxyType
 from typing import Any
 
-from parlour.base.errors import InputError
+from parlour.base.errors import InputError, UnsolvedError
+from parlour.base.memory import uncollected
 from parlour.base.progress import Progress
-from parlour.base.results import Status
+from parlour.base.results import ReadOnlyDict, Status
 from parlour.exact.numbers import Rational, fraction
-from parlour.exact.values import Number, Value, entry, public, shares
+from parlour.exact.values import Number, Payoffs, Value, entry, public, shares
 from parlour.rules.brief import brief
 from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
 from parlour.solver.chains import public_distribution
 from parlour.solver.cursor import Cursor, as_key
+from parlour.solver.equilibria import NashEquilibrium
+from parlour.solver.hidden.general_sum import find_equilibrium
 from parlour.solver.hidden.histories import InformationSet, Node, Profile, Tree, move_values
 from parlour.solver.hidden.sequences import Sequences
 from parlour.solver.hidden.sides import Sides, optimise, read_sides
 from parlour.solver.hidden.unfolding import unfold
+from parlour.solver.simultaneous.zero_sum import movers
 from parlour.solver.solution import Mixture, Solution
 
 
@@ -34,11 +37,15 @@ class Equilibrium:
     _beliefs: dict[int, list[Rational]] = field(default_factory=dict)
 
     @cached_property
-    def _values(self) -> list[Rational]:
-        return self.tree.values(self.profile)
+    def _tables(self) -> list[list[Rational]]:
+        """Player 0's value of each node, and in a general-sum game each other player's."""
+        return [self.tree.values(self.profile, p) for p in range(self.sides.payoffs if self.sides.general else 1)]
 
     def value(self, node: Node) -> Value:
-        return public(self.sides.value(self._values[node.number]) if node.children else node.payoff)
+        if not node.children:
+            return public(node.payoff)
+        values = [table[node.number] for table in self._tables]
+        return public(Payoffs(values) if self.sides.general else self.sides.value(values[0]))
 
     def mixture(self, decision: InformationSet) -> Mixture:
         return dict(zip(decision.moves, map(fraction, self.profile[decision])))
@@ -50,7 +57,7 @@ class Equilibrium:
             forgets = bool(Sequences(self.tree, self.tree.free(player)).forgetful)
             counted = {d: weights for d, weights in self.profile.items() if forgets or d.player != player}
             self._beliefs[player] = self.tree.reach(counted)
-        values = move_values(decision, self._beliefs[player], self._values)
+        values = move_values(decision, self._beliefs[player], self._tables[player if self.sides.general else 0])
         return {move: fraction(self.sides.share(value, player)) for move, value in zip(decision.moves, values)}
 
 
@@ -140,8 +147,19 @@ class HiddenSolution(Solution):
         players = self._sides.payoffs or 1 + max((d.player for d in decisions), default=0)
         tables: list[dict[object, Mapping[object, Fraction]]] = [{} for _ in range(players)]
         for decision in decisions:
-            tables[decision.player][decision.sees] = MappingProxyType(self._equilibrium.mixture(decision))
-        return tuple(map(MappingProxyType, tables))
+            tables[decision.player][decision.sees] = ReadOnlyDict(self._equilibrium.mixture(decision))
+        return tuple(map(ReadOnlyDict, tables))
+
+    @cached_property
+    def equilibria(self) -> tuple[NashEquilibrium, ...]:
+        if not isinstance(self.value, tuple):
+            raise self._refusal("equilibria")
+        return (NashEquilibrium(self.value, self.strategies),)
+
+    @property
+    def is_general_sum(self) -> bool:
+        """If so, the strategies are one equilibrium, and others may have other payoffs."""
+        return self._sides.general
 
     def cursor(self, position: Position | None = None) -> Cursor:
         start = HistoryCursor(self._equilibrium, self._tree.nodes[0])
@@ -188,10 +206,14 @@ class HiddenSolution(Solution):
 
 def solve_hidden(graph: Graph, max_states: int, progress: Progress) -> HiddenSolution:
     """Solve a game with `sees`, or refuse it by name."""
-    tree = unfold(graph, max_states, progress)
-    sides = read_sides(tree, graph.players)
-    profile = optimise(tree, sides.senses, progress)
-    value = public(sides.value(tree.values(profile)[0]))
+    if graph.simultaneous and movers(graph) > 2:
+        raise UnsolvedError("A game with hidden information (`sees`) may have a `together` of only two players.")
+    with uncollected():
+        tree = unfold(graph, max_states, progress)
+        sides = read_sides(tree, graph.players)
+        profile = (find_equilibrium if sides.general else optimise)(tree, sides.senses, progress)
+        totals = [tree.value(profile, player) for player in range(sides.payoffs if sides.general else 1)]
+    value = public(Payoffs(totals) if sides.general else sides.value(totals[0]))
     return HiddenSolution(
         graph.position(0), value, Status.EXACT, len(graph.states), len(tree.nodes), tree, sides, profile
     )

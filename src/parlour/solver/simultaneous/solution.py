@@ -13,8 +13,9 @@ from parlour.exact.numbers import fraction
 from parlour.rules.graph import Graph
 from parlour.rules.inner import Inner
 from parlour.rules.positions import Position
-from parlour.solver.cursor import Cursor, as_key
+from parlour.solver.cursor import Cursor
 from parlour.solver.decisions import CALLS_PER_DECISION, keywords, past_chance
+from parlour.solver.equilibria import played
 from parlour.solver.simultaneous.strategy import MixedStrategy
 from parlour.solver.simultaneous.valuation import MixedValuation
 from parlour.solver.solution import Mixture
@@ -48,15 +49,15 @@ class MixedSolution(StationarySolution):
 
     def mixtures(
         self, position: Position | None = None, so_far: Sequence[object] = (), **variables: object
-    ) -> tuple[Mixture, Mixture]:
-        def both(cursor: Cursor | None) -> tuple[Mixture, Mixture]:
+    ) -> tuple[Mixture, ...]:
+        def each(cursor: Cursor | None) -> tuple[Mixture, ...]:
             if cursor is None or cursor.kind != "together":
                 instead = "The call has no more decisions." if cursor is None else "A `choose` does: ask for `best`."
                 place = keywords(variables) or repr(self._strategy.settle(position))
                 raise InputError(f"No `together` comes next at {place}. {instead}")
-            return _mixture(cursor, 0), _mixture(cursor, 1)
+            return tuple(played(cursor, player) for player in sorted(cursor.players))
 
-        return self._ask(both, position, so_far, variables)
+        return self._ask(each, position, so_far, variables)
 
     def openings(self, limit: int = 20) -> tuple[Opening, ...]:
         found: list[Cursor] = []
@@ -72,17 +73,8 @@ class MixedSolution(StationarySolution):
                     seen.add(cursor.position)
                     calls.append(cursor)
         return tuple(
-            Opening(c.position, c.so_far, {p: _mixture(c, p) for p in sorted(c.players)}, c.inner)
-            for c in found[:limit]
+            Opening(c.position, c.so_far, {p: played(c, p) for p in sorted(c.players)}, c.inner) for c in found[:limit]
         )
-
-
-def _mixture(cursor: Cursor, player: int) -> Mixture:
-    moves = list(map(as_key, cursor.moves(player)))
-    mixture = dict.fromkeys(moves, Fraction(0))
-    for index, chance in dict(enumerate(cursor.mixture(player))).items() or [(cursor.best[0], Fraction(1))]:
-        mixture[moves[index]] += chance
-    return mixture
 
 
 def solve_simultaneous(graph: Graph, width: Fraction | None, max_states: int, progress: Progress) -> MixedSolution:

@@ -12,13 +12,28 @@ from parlour.rules.graph import Graph
 from parlour.rules.recorder import TOGETHER
 from parlour.solver.turn_based.loops import endless_payoffs, refusal
 
-_NEEDS = "Simultaneous moves (`together`) are solved only in zero-sum games for two players"
+_NEEDS = "With simultaneous moves (`together`), this needs a zero-sum game for two players"
+
+
+class GeneralSumError(UnsolvedError):
+    """`solve` catches it, and looks for equilibria instead."""
+
+
+def movers(graph: Graph) -> int:
+    """The most players who move at once. Each needs a payoff, unless they are two opponents."""
+    shapes = ((len(graph.odds[n] or ()), n) for n, owner in enumerate(graph.owner) if owner == TOGETHER)
+    most, node = max(shapes, default=(0, 0))
+    if most > (graph.players or 2):
+        has = f"{graph.players} number{'s' * (graph.players > 1)}" if graph.players else "a single number"
+        raise refusal(graph, node, f"{most} players move at once, and a payoff here has {has}. Give one for each.")
+    return most
 
 
 class ZeroSum:
     """In `graph`, the aim of a `together` is that of its player 0."""
 
     def __init__(self, whole: Graph) -> None:
+        movers(whole)
         self.whole, self._endless = whole, endless_payoffs(whole)
         self.totals = _totals(whole) if whole.players else None
         """With a pair of payoffs, their sum at each node."""
@@ -42,8 +57,7 @@ class ZeroSum:
 def _totals(graph: Graph) -> dict[int, Rational]:
     """What the two payoffs add up to from each node, which must not depend on how play goes."""
     if graph.players != 2:
-        numbers = "1 number" if graph.players == 1 else f"{graph.players} numbers"
-        raise UnsolvedError(f"{_NEEDS}, and a payoff here has {numbers}.")
+        raise GeneralSumError(f"{_NEEDS}, and a payoff here has {graph.players} numbers.")
     sums = list(map(_sum, graph.rewards))
     incoming = defaultdict(list)
     for node in range(len(graph.owner)):
@@ -95,4 +109,4 @@ def _sum(payoffs: Utility) -> Rational:
 
 
 def _general_sum(graph: Graph, node: int, fault: str) -> UnsolvedError:
-    return refusal(graph, node, f"{_NEEDS}. This is a general-sum game: {fault}.")
+    return GeneralSumError(str(refusal(graph, node, f"{_NEEDS}. This is a general-sum game: {fault}.")))

@@ -109,7 +109,7 @@ def _past_links(cursor: Cursor) -> Cursor:
 
 def _mover(cursor: Cursor) -> str:
     if cursor.kind == "together":
-        return "players {} and {} at once".format(*cursor.players)
+        return f"players {listed(cursor.players, 'and')} at once"
     return f"player {cursor.players[0]}" if cursor.players else "chance" if cursor.kind == "chance" else "nobody"
 
 

@@ -3,8 +3,12 @@
 from collections.abc import Callable
 from enum import StrEnum
 from functools import wraps
+from typing import NoReturn, TypeVar
 
 LONGEST_REPR = 300
+
+Key = TypeVar("Key")
+Item = TypeVar("Item")
 
 
 class Status(StrEnum):
@@ -30,6 +34,20 @@ class Displayed:
         super().__init_subclass__()
         if written := vars(cls).get("__repr__"):
             cls.__repr__ = _kept_short(written)  # type: ignore[assignment, method-assign]
+
+
+class ReadOnlyDict(dict[Key, Item]):
+    """A table in a result. Unlike a mapping proxy, it can be pickled and copied. `copy()` gives an ordinary dict."""
+
+    __slots__ = ()
+
+    def _refuse(self, *_: object, **__: object) -> NoReturn:
+        raise TypeError("A result's table cannot be changed. Change a copy, made with dict(table).")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return ReadOnlyDict, (dict(self),)
 
 
 def clipped(text: str, width: int = LONGEST_REPR) -> str:

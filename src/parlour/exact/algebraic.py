@@ -10,12 +10,13 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, TypeAlias
 
 from parlour.exact.digits import decimal, in_full
-from parlour.exact.functions import RationalFunction, polynomial
+from parlour.exact.functions import SYMPY_PRIORITY, RationalFunction, polynomial
 from parlour.exact.numbers import is_number
 from parlour.exact.values import Number
 
 if TYPE_CHECKING:
     from flint import fmpz_poly
+    from sympy import Expr
 
 Point: TypeAlias = "Fraction | Algebraic | float"
 """A `Fraction`, an `Algebraic`, or an infinite float for the end of an unbounded interval."""
@@ -32,6 +33,7 @@ class Algebraic:
     """Whole coefficients with no common factor, the constant first and the last positive."""
     interval: tuple[Fraction, Fraction]
     """An interval that holds this root and no other."""
+    _op_priority = SYMPY_PRIORITY
 
     def _positive(self, at: Fraction) -> bool:
         total, power = 0, 1
@@ -97,6 +99,11 @@ class Algebraic:
 
     def __float__(self) -> float:
         return float(self.decimal(20))
+
+    def _sympy_(self) -> "Expr":
+        from parlour.exact.sympy_forms import number
+
+        return number(self)
 
     def __str__(self) -> str:
         if len(self.polynomial) > 3:

@@ -21,6 +21,7 @@ from parlour.exact.numbers import Exact, fraction, is_number, rational
 if TYPE_CHECKING:
     from flint import fmpq, fmpq_poly
     from numpy.typing import NDArray
+    from sympy import Expr
 
     # These build on this module, so the methods that need them import them late.
     from parlour.exact.algebraic import Algebraic, Point
@@ -32,6 +33,8 @@ Operand: TypeAlias = "RationalFunction | Exact | float"
 
 LARGEST_POWER = 10**9
 """About the most bits that a power may take."""
+SYMPY_PRIORITY = 11.0
+"""With an `_op_priority`, SymPy leaves `Rational(1, 2) * value` to the value, and does not convert it unasked."""
 _PLAINLY_EXACT = frozenset({int, Fraction, mpq})
 
 BRANCH_TESTS: list[Callable[[FrameType, bool], bool]] = []
@@ -74,6 +77,7 @@ class RationalFunction(Displayed):
     _bottom: fmpq_poly
     _variable: str
     _domain: Domain | None
+    _op_priority = SYMPY_PRIORITY
 
     def __init__(self, numerator: Iterable[object], denominator: Iterable[object] = (1,), variable: str = "p") -> None:
         if not (isinstance(variable, str) and variable.isidentifier()):
@@ -353,6 +357,11 @@ class RationalFunction(Displayed):
 
     __repr__ = __str__
 
+    def _sympy_(self) -> Expr:
+        from parlour.exact.sympy_forms import quotient
+
+        return quotient(self)
+
     def latex(self) -> str:
         """The function as LaTeX, without dollar signs."""
         top, bottom = self._both_written(" ", "^{{{}}}")
@@ -365,6 +374,12 @@ def symbol(name: str = "p") -> RationalFunction:
     The value of the game is then a function of it. Arithmetic on a symbol gives other rational functions.
     """
     return RationalFunction((0, 1), variable=name)
+
+
+def from_sympy(value: object) -> object:
+    """The symbol of the same name for a SymPy symbol. Anything else stays as it is."""
+    sympy = sys.modules.get("sympy")  # nobody holds one of its symbols unless it is loaded
+    return symbol(value.name) if isinstance(value, getattr(sympy, "Symbol", ())) else value  # type: ignore[attr-defined]
 
 
 def _must_not_branch(truth: bool) -> bool:

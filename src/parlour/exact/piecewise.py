@@ -21,12 +21,13 @@ from parlour.exact.digits import in_full, shortened
 from parlour.exact.domains import REALS, Domain, holds, intersection, overlaps
 from parlour.exact.domains import read_point as read_point
 from parlour.exact.floats import for_numpy, in_floats, is_float, wants_floats
-from parlour.exact.functions import Operand, RationalFunction
+from parlour.exact.functions import SYMPY_PRIORITY, Operand, RationalFunction
 from parlour.exact.images import image, is_pole, is_root, limit
 from parlour.exact.numbers import Exact, is_number
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+    from sympy import Expr
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,6 +41,7 @@ class Piecewise(Displayed):
     points: tuple[tuple[Fraction, Fraction], ...]
     domain: Domain | None = field(default=None, compare=False)
     """The open intervals on which the value of a game holds."""
+    _op_priority = SYMPY_PRIORITY
 
     @property
     def variable(self) -> str:
@@ -175,6 +177,11 @@ class Piecewise(Displayed):
 
     def __pow__(self, exponent: Exact | float) -> "Piecewise":
         return self._combine(0, lambda own, _: own**exponent)
+
+    def _sympy_(self) -> "Expr":
+        from parlour.exact.sympy_forms import piecewise
+
+        return piecewise(*self._listed())
 
     def __str__(self) -> str:
         """A Python expression, which may use `sqrt(n)` and `root(function, low, high)`."""

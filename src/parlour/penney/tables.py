@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, combinations
 from math import comb
-from types import MappingProxyType
 
 from gmpy2 import mpq
 
 from parlour.base.errors import LimitError, whole
 from parlour.base.progress import Progress, silent
-from parlour.base.results import Displayed, Status
+from parlour.base.results import Displayed, ReadOnlyDict, Status
 from parlour.exact.graphs import loops, shortest_cycle
 from parlour.exact.numbers import Rational, fraction
 from parlour.exact.programs import is_only_optimum, solve_matrix
@@ -70,9 +69,9 @@ def table(k: int, odds: GivenOdds = None, *, progress: Progress | None = None) -
     return RaceTable(
         patterns,
         tuple(tuple(None if i == j else fraction(win) for j, win in enumerate(row)) for i, row in enumerate(chances)),
-        MappingProxyType(replies),
+        ReadOnlyDict(replies),
         tuple(patterns[place] for place in min(cycles, key=len, default=[])),
-        MappingProxyType({pattern: fraction(weight) for pattern, weight in zip(patterns, weights) if weight}),
+        ReadOnlyDict({pattern: fraction(weight) for pattern, weight in zip(patterns, weights) if weight}),
         is_only_optimum(chances, value, weights),
         die,
     )

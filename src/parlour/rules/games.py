@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, overload
 from parlour.base.binding import signature
 from parlour.base.errors import InputError, ParlourError, RulesError, suggest
 from parlour.base.results import Displayed
-from parlour.exact.functions import RationalFunction
+from parlour.exact.functions import RationalFunction, from_sympy
 from parlour.exact.intervals import RealInterval
 from parlour.exact.values import Utility
 from parlour.rules.frozen import freeze
@@ -106,7 +106,10 @@ class Game(Caller, Displayed, Generic[P]):
                 known = [*names, *self.settings]
                 takes = f"It takes {', '.join(known) or 'none'}."
                 raise self._mistake(f"has no parameter or setting {name!r}.{suggest(name, known)} {takes}")
-        values = [*state, *(named[name] if name in named else self._default(name) for name in names[len(state) :])]
+        values = [
+            *state,
+            *(from_sympy(named[name]) if name in named else self._default(name) for name in names[len(state) :]),
+        ]
         names += ["its last argument"] * (len(values) - len(names))
         settings = {name: self._frozen(name, value) for name, value in named.items() if name in self.settings}
         try:
@@ -137,7 +140,7 @@ class Game(Caller, Displayed, Generic[P]):
         if value is REQUIRED:
             raise self._mistake(f"needs a value for {name!r}.")
         try:
-            return freeze(value)
+            return freeze(from_sympy(value) if name in self.settings else value)
         except InputError as error:
             raise self._mistake(f"cannot take that value for {name!r}. {error}") from None
 

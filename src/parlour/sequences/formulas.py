@@ -136,25 +136,33 @@ class Writer:
         since = equation(written(self.variable), written(sympy.Integer(self.index(first))))
         return joined([statement, since], " repeating from ", r" \text{ repeating from } ")
 
-    def rational_function(self) -> Written | None:
+    def quotient(self) -> Expr:
+        """The term, for a law that looks back at no others."""
         above, below = self._in_index([self.law.free, self.law.weights[0]])
-        form = tidy(above) / tidy(below)
+        return tidy(above) / tidy(below)
+
+    def rational_function(self) -> Written | None:
+        form = self.quotient()
         places = range(self.law.first, len(self.terms))
         if not _gives(form, self.variable, [(self.index(p), self.terms[p]) for p in places[: self.law.fitted + 3]]):
             return None
         return where(equation(term(self.letter, self.variable), written(form)), self._onset())
 
-    def recurrence(self) -> Written:
-        law, variable = self.law, self.variable
-        free, lead, *others = self._in_index([law.free, *law.weights])
+    def sides(self) -> tuple[Expr, list[Expr]]:
+        """The left side of the recurrence, and the summands of its right side."""
+        free, lead, *others = self._in_index([self.law.free, *self.law.weights])
         if lead.is_number:
             free, lead, others = free / lead, lead / lead, [weight / lead for weight in others]
         a = sympy.Function(self.letter)
-        parts = [tidy(-weight) * a(variable - self.step * back) for back, weight in enumerate(others, 1)] + [free]
+        parts = [tidy(-weight) * a(self.variable - self.step * back) for back, weight in enumerate(others, 1)]
+        return tidy(lead) * a(self.variable), [*parts, free]
+
+    def recurrence(self) -> Written:
+        law, variable, (left, parts) = self.law, self.variable, self.sides()
         text, latex = joined((written(part) for part in parts if part != 0), " + ")
         right = Written(text.replace("+ -", "- ").replace("  ", " "), latex.replace("+ -", "- ").replace("  ", " "))
         seeds = [equation(term(self.letter, self.index(p)), written(number(self.terms[p]))) for p in self._seeds()]
-        statement = equation(written(tidy(lead) * a(variable)), right)
+        statement = equation(written(left), right)
         onset = [at_least(variable, self.index(law.first + law.order))]
         return joined([where(statement, onset), joined(seeds, ", ")], ", with ", r", \text{ with } ")
 
@@ -167,6 +175,16 @@ class Writer:
         """The right side of the closed form, if it has just one, in the index itself."""
         found = self._cases(factors)
         return found[0][1] if found and len(found) == 1 and found[0][1].free_symbols <= {self.variable} else None
+
+    def by_residue(self, factors: Factors) -> list[Expr] | None:
+        """The closed form for each residue class, from that of the first regular term on, in the index itself."""
+        if (found := self._cases(factors)) is None:
+            return None
+        forms, stride = [], len(found) * self.step
+        for place, (_, form) in enumerate(found, self.law.first):
+            count = (self.variable - self.index(place) % stride) / stride
+            forms.append(form.xreplace(dict.fromkeys(form.free_symbols - {self.variable}, count)))
+        return forms
 
     def _cases(self, factors: Factors) -> list[tuple[Written, Expr]] | None:
         classes, factors = by_classes(factors)

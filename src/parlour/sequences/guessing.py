@@ -16,6 +16,8 @@ from parlour.sequences.growth import Growth, estimate_growth
 from parlour.sequences.laws import Law
 
 if TYPE_CHECKING:
+    from sympy import Expr
+
     from parlour.sequences.ratios import Ratio
 
 FARTHEST = 100_000
@@ -82,6 +84,13 @@ class Guess(Displayed):
         if term is None:
             raise UnsolvedError(f"The pattern does not fix the term at {index}: it divides by zero on the way.")
         return fraction(term)
+
+    def _sympy_(self) -> "Expr":
+        from parlour.sequences.expressions import expression
+
+        if self.kind is None or self._law is None:
+            raise UnsolvedError("No pattern was found, so there is no formula to give to SymPy.")
+        return expression(self.kind, self._law, list(map(rational, self.terms)), self.start, self.step, self.variable)
 
     def __repr__(self) -> str:
         return f"<Guess: {f'{self.formula}, {self.status}' if self.found else 'nothing found'}>"

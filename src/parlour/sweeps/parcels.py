@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from fractions import Fraction
 from functools import lru_cache
-from types import CodeType, FunctionType, MappingProxyType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any, cast
 
 import cloudpickle
@@ -18,7 +18,7 @@ from gmpy2 import mpq
 
 from parlour.base.errors import InputError, ParlourError
 from parlour.base.progress import allow_interrupt
-from parlour.base.results import Status
+from parlour.base.results import ReadOnlyDict, Status
 from parlour.exact.algebraic import Algebraic
 from parlour.exact.digits import in_full
 from parlour.exact.numbers import fraction, is_number
@@ -156,7 +156,7 @@ def failure(problem: str) -> Record:
 
 
 def read_row(settings: Mapping[str, object], record: Record) -> Row:
-    settings = MappingProxyType(settings)
+    settings = ReadOnlyDict(settings)
     if "error" in record:
         return Row(settings, "failed", error=record["error"])
     value, interval = (_read(record["value"]), None) if "value" in record else (None, _read(record["interval"]))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import groupby, pairwise
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from parlour.base.errors import InputError, LimitError
 from parlour.base.progress import Progress
@@ -12,6 +12,9 @@ from parlour.base.results import Displayed, Status
 from parlour.exact.values import Value, shares
 from parlour.rules.brief import brief
 from parlour.sequences import Guess, guess
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,6 +71,16 @@ class Sweep(Displayed):
     def status(self) -> Status | Literal["failed"]:
         """That of the weakest row."""
         return max((row.status for row in self.rows), key=[*Status, "failed"].index)
+
+    def to_pandas(self) -> "DataFrame":
+        """The rows as a pandas `DataFrame`: the settings, then `value`, `decimal`, `status`, `low`, `high`, `error`.
+
+        `value` stays exact, and `decimal` is a float, which for a bounded row is the middle of its interval. With
+        several payoffs these are `value_0`, `decimal_0` and so on. A column named like a setting ends in `_`.
+        """
+        from parlour.sweeps.frames import data_frame  # late, as it builds on this module
+
+        return data_frame(self.rows)
 
     def __repr__(self) -> str:
         return f"Sweep({self.game}, rows={len(self.rows)}, status={self.status!r}, pattern={self.pattern!r})"

@@ -62,6 +62,7 @@ nav:
       - how-to/solve-for-the-odds.md
       - how-to/walk-a-game.md
       - how-to/certify-an-answer.md
+      - how-to/exchange-games.md
       - how-to/measure-a-rule.md
       - how-to/describe-best-play.md
       - how-to/find-a-pattern.md
@@ -100,6 +101,7 @@ nav:
       - reference/sweeps.md
       - reference/guesses.md
       - reference/certificates.md
+      - reference/formats.md
       - reference/pictures.md
       - reference/play.md
       - reference/workbench.md

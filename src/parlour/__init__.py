@@ -14,6 +14,9 @@ from parlour.solver import Cursor, Solution, certify, check, solve
 if TYPE_CHECKING:
     from parlour import catalog, cgt, hats, penney
     from parlour.certificates import verify
+    from parlour.formats.exporting import export
+    from parlour.formats.matrices import matrix_game
+    from parlour.formats.reading import read
     from parlour.policies.audit import audit
     from parlour.policies.describe import describe
     from parlour.policies.simulate import simulate
@@ -42,11 +45,14 @@ __all__ = [
     "deal",
     "describe",
     "draw",
+    "export",
     "game",
     "given",
     "guess",
     "hats",
+    "matrix_game",
     "penney",
+    "read",
     "roll",
     "simulate",
     "solve",
@@ -59,7 +65,10 @@ _HOMES = {
     "audit": "policies.audit",
     "describe": "policies.describe",
     "draw": "show.pictures",
+    "export": "formats.exporting",
     "guess": "sequences",
+    "matrix_game": "formats.matrices",
+    "read": "formats.reading",
     "simulate": "policies.simulate",
     "sweep": "sweeps",
     "verify": "certificates",

@@ -17,6 +17,7 @@ _COMMANDS = {
     "strategy": "policies",
     "sweep": "sweeps",
     "draw": "games",
+    "export": "exporting",
     "play": "playing",
     "serve": "serving",
     "verify": "games",

@@ -12,6 +12,7 @@ from parlour import catalog
 from parlour.base.errors import InputError, suggest
 from parlour.exact.functions import symbol
 from parlour.exact.reading import VULGAR, plain
+from parlour.formats.reading import is_gambit_file, read
 from parlour.policies.policy import Rule
 from parlour.rules import Game, Position
 from parlour.rules.brief import brief
@@ -24,15 +25,20 @@ _PLAIN_RANGE = re.compile(rf"-?[\d{VULGAR}][\d/%{VULGAR}]*\.\.-?[\d{VULGAR}][-\d
 
 
 def find_game(spec: str) -> Game:
-    """A catalog name, `file.py` or `file.py:function`."""
+    """A catalog name, `file.py`, `file.py:function`, or one of Gambit's files."""
     if (name := spec.lower().replace("-", "_")) in CATALOG:
         return CATALOG[name]
     file, _, function = spec.rpartition(":")
     if not (file and function.isidentifier()):
         file, function = spec, ""
+    if is_gambit_file(file):
+        if function:
+            raise InputError(f"{file} holds one game, so leave out :{function}.")
+        return read(file)
     if file.lower().endswith(".py") or Path(file).name != file or os.path.isfile(file):
         return load_game(Path(file), function or None)
-    hint = f" Did you mean {file}.py?" if os.path.isfile(f"{file}.py") else suggest(name, CATALOG)
+    meant = next(filter(os.path.isfile, (file + suffix for suffix in (".py", ".efg", ".nfg"))), None)
+    hint = f" Did you mean {meant}?" if meant else suggest(name, CATALOG)
     raise InputError(f"There is no game {brief(spec)}.{hint} Give a name from `parlour list`, or a Python file.")
 
 

@@ -85,8 +85,9 @@ def solve_command(
 ) -> object:
     """Find the exact value of a game, and its best play.
 
-    GAME is a name from `parlour list`, file.py, or file.py:function. The function may be a plain one that plays once,
-    such as one trial of a simulation. NAME=VALUE sets a parameter or a setting, as in goal=25, p=1/3 or deck=3,1,4.
+    GAME is a name from `parlour list`, file.py, file.py:function, or Gambit's file.efg or file.nfg. The function may be
+    a plain one that plays once, such as one trial of a simulation. NAME=VALUE sets a parameter or a setting, as in
+    goal=25, p=1/3 or deck=3,1,4.
     """
     flags = {"--equals": equals is not None, "--maximize": maximize, "--minimize": minimize}
     question = _one_question([flag for flag, given in flags.items() if given], symbol, between, player)

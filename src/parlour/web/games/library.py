@@ -18,6 +18,7 @@ from parlour import catalog
 from parlour.base.errors import InputError, ParlourError
 from parlour.base.progress import Progress
 from parlour.exact.functions import symbol
+from parlour.formats.reading import is_gambit_file, read
 from parlour.policies.play.scenes import for_showing
 from parlour.policies.policy import Rule
 from parlour.rules import Game, Position
@@ -98,7 +99,7 @@ class Library:
             typed = self._files[file]
             if file not in self._read or self._read[file][0] != _digest(file):
                 # The name as typed reads better in a message, but holds only in the folder where it was typed.
-                names = vars(load_file(typed if typed.absolute() == file else file, trials=False))
+                names = _load(typed if typed.absolute() == file else file)
                 if not (games := _games_in(names)):
                     raise InputError(no_game(typed))
                 digest, prefix = _digest(file), self._prefixes[file]
@@ -118,7 +119,15 @@ def open_game(source: Source) -> tuple[Game, dict[str, Rule]]:
 def _names_in(file: Path, digest: str) -> dict[str, object]:
     if _digest(file) != digest:
         raise InputError(f"{file.name} has just changed. Load the page again.")
-    return vars(load_file(file, trials=False))
+    return _load(file)
+
+
+def _load(file: Path) -> dict[str, object]:
+    """What a file defines. Gambit's hold one game, which is named so that it cannot pass for a private function."""
+    if not is_gambit_file(file):
+        return vars(load_file(file, trials=False))
+    game = read(file)
+    return {game.__name__ if _is_public(game.__name__) else "game": game}
 
 
 def _digest(file: Path) -> str:
@@ -129,7 +138,11 @@ def _digest(file: Path) -> str:
 
 
 def _games_in(names: Mapping[str, object]) -> dict[str, Game]:
-    return {name: game for name, game in games_in(names).items() if not name.startswith("_") and name != "main"}
+    return {name: game for name, game in games_in(names).items() if _is_public(name)}
+
+
+def _is_public(name: str) -> bool:
+    return not name.startswith("_") and name != "main"
 
 
 def _entry(source: Source, shelf: str, names: Mapping[str, object]) -> Entry:

@@ -19,6 +19,7 @@ KERNELS = [
     "src/parlour/policies/audit/following.py",
     "src/parlour/policies/players.py",
     "src/parlour/rules/arguments.py",
+    "src/parlour/rules/checkpoints.py",
     "src/parlour/rules/engine/heap.py",
     "src/parlour/rules/engine/keys.py",
     "src/parlour/rules/engine/machine.py",

@@ -5,21 +5,30 @@ from collections import defaultdict
 from contest import Contest
 
 
+def raises(faces, said):
+    """A bid is a count and a face, and must be higher than the last."""
+    bids = [(count, face) for count in (1, 2) for face in range(faces)]
+    return [*bids[bids.index(said[-1]) + 1 :], "doubt"] if said else bids
+
+
+def doubted(cups, said):
+    """What player 0 wins."""
+    count, face = said[-1]
+    return 1 if (cups.count(face) >= count) == len(said) % 2 else -1
+
+
 def liars_dice(faces):
-    from parlour import choose, d, game
+    from parlour import chance, choose, game
 
     @game
     def dudo():
-        """One die each. Bid b says that at least b // faces + 1 dice show b % faces + 1. Bids must rise."""
-        cups, said = (d(faces), d(faces)), []
+        cups, said = (chance(range(faces)), chance(range(faces))), ()
         while True:
             turn = len(said) % 2
-            moves = [*range(said[-1] + 1, 2 * faces), "doubt"] if said else range(2 * faces)
-            move = choose(moves, by=turn, sees=(cups[turn], tuple(said)))
+            move = choose(raises(faces, said), by=turn, sees=(cups[turn], said))
             if move == "doubt":
-                true = cups.count(said[-1] % faces + 1) > said[-1] // faces
-                return 1 if true == turn else -1
-            said.append(move)
+                return doubted(cups, said)
+            said += (move,)
 
     return dudo()
 
@@ -27,16 +36,15 @@ def liars_dice(faces):
 def liars_dice_script(faces, form):
     def walk(cups, said, last):
         turn = len(said) % 2
-        for move in [*range(said[-1] + 1, 2 * faces), "doubt"] if said else range(2 * faces):
+        for move in raises(faces, said):
             after = form.play(last, turn, (cups[turn], said), move)
             if move == "doubt":
-                true = cups.count(said[-1] % faces + 1) > said[-1] // faces
-                form.payoffs[after] += (1 if true == turn else -1) / faces**2
+                form.payoffs[after] += doubted(cups, said) / faces**2
             else:
                 walk(cups, (*said, move), after)
 
-    for first in range(1, faces + 1):
-        for second in range(1, faces + 1):
+    for first in range(faces):
+        for second in range(faces):
             walk((first, second), (), (0, 0))
 
 

@@ -79,3 +79,20 @@ def levine(*, n=2, p=Fraction(1, 2)):
     i, j = choose(range(n), by=0, sees=theirs), choose(range(n), by=1, sees=mine)
     win = mine[i] and theirs[j]
     return win, win
+
+
+@game
+def whole_tree_game(tree):
+    """As `tree_game`, in a single call."""
+    while isinstance(tree, tuple):
+        mover, sees, branches = tree
+        tree = branches[chance({0: 1, 1: 2}) if mover is None else choose([0, 1], by=mover, sees=sees)]
+    return tree
+
+
+def histories(tree):
+    """What the mover sees at each node, and the payoff at each ending, breadth first."""
+    nodes = [tree]
+    for node in nodes:
+        nodes += node[2] if isinstance(node, tuple) else ()
+    return [(node[1], None) if isinstance(node, tuple) else (None, node) for node in nodes]

@@ -16,6 +16,7 @@ from parlour.rules.mistakes import blame, last_users_line
 from parlour.rules.positions import Position
 from parlour.rules.randomness import RandomnessGuard
 from parlour.rules.recorder import LINK, PARTS, Recorder
+from parlour.rules.tree_sizes import TreeGuard, TreeSizeError
 from parlour.rules.trees import bad_result, recording, run_paths
 
 
@@ -44,10 +45,13 @@ class Exploration:
     """It goes on a beat at a time, so that its caller can report, and stop it."""
 
     def __init__(self, start: Position, max_states: int, keyed: bool, strict: bool) -> None:
-        self._program, self._limit, self._paths = start.settings.program, limits_of(max_states), path_limit(max_states)
+        self._program, self._limit = start.settings.program, limits_of(max_states)
         # The tree of histories needs every label, and the rules would otherwise have to run again for them.
-        labelled = not self._program.merging.cuts and passes_sees(start.game)
+        labelled = not self._program.cutter.may_cut and passes_sees(start.game)
+        guard = TreeGuard(self._limit)
+        self._paths = guard.paths if labelled else path_limit(max_states)
         self.recorder = Recorder(self._paths, labelled, strict)
+        self.recorder.watch = guard.watch if labelled else None
         # A key promises equal values, and not that a condition is equally likely to hold.
         keyed = keyed and not self._program.conditions
         self.explorer = Explorer(start, self.recorder, keyed, _engine(start, self._paths), strict)
@@ -66,6 +70,8 @@ class Exploration:
         try:
             with recording(self.recorder, self._program), uncollected():
                 finished = explorer.run(self._limit.positions)
+        except TreeSizeError:
+            raise
         except MemoryError:
             raise LimitError(f"Memory ran out after {len(explorer.states):,} positions.") from None
         except (Exception, SystemExit) as error:

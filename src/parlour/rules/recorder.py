@@ -8,6 +8,7 @@ runs again.
 
 from array import array
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import islice
 from math import prod
 from operator import index
@@ -19,6 +20,7 @@ import cython
 from parlour.base.errors import LimitError, ParlourError, RulesError
 from parlour.rules.arguments import DictArgument, ListArgument, SetArgument
 from parlour.rules.brief import brief
+from parlour.rules.checkpoints import checkpoint
 from parlour.rules.frozen import (
     FrozenObject,
     copied,
@@ -48,6 +50,7 @@ REJECTED: object = type("Rejected", (), {"__repr__": lambda _: "rejected"})()  #
 EVERYTHING: object = type("Everything", (), {"__repr__": lambda _: "everything"})()  # what a player sees by default
 MOST_FORKS = 2000
 STEPS_PER_PATH = 10
+WATCHED_PATHS = 1024  # of one call, between two looks at it
 
 _running = cython.declare(object, RUNNING.get)
 _everything = cython.declare(object, EVERYTHING)
@@ -292,6 +295,11 @@ class Recorder:
     confusion = cython.declare(object, visibility="readonly")  # a refusal that applies only if the game has `sees`
     last_set: object  # a set is often drawn from again after each move
     last_sorted: Sequence
+    watch = cython.declare(object, visibility="public")  # now and then it gets a long call's paths so far, and a probe
+    saving = cython.declare(cython.bint, visibility="readonly")  # whether a cut is to be a checkpoint
+    saved: list  # the checkpoints on the path, each after its depth and its count of choices
+    credit: cython.Py_ssize_t  # checkpoints are given up once more of them have failed than not
+    prefix: tuple  # the branches that a probe takes first
 
     def __init__(self, most_paths: int, labelled: bool = False, strict: bool = True) -> None:
         self.owner, self.first, self.target, self.children, self.odds = Ints(), Ints(), Ints(), Ints(), []
@@ -303,6 +311,7 @@ class Recorder:
         self.path, self.decider, self.last_set = [], None, None
         self.hashed, self.decided, self.seen = [], [], {}
         self.snapshots, self.begun, self.runs = [], True, 0
+        self.watch, self.saving, self.saved, self.credit, self.prefix = None, False, [], 0, ()
         self.running = self.outside = self.refusal = self.confusion = None
 
     @property
@@ -330,8 +339,8 @@ class Recorder:
             self.outside.check_call()
 
     @cython.cfunc
-    def once(self, rules: Any, values: Any) -> object:
-        self.depth, self.choices, self.seeded, self.refusal = 0, 0, None, None
+    def once(self, rules: Any, values: Any, depth: cython.Py_ssize_t = 0, choices: cython.int = 0) -> object:
+        self.depth, self.choices, self.seeded, self.refusal = depth, choices, None, None
         if self.hashed:
             self.hashed.clear()
         if not self.begun:
@@ -410,8 +419,20 @@ class Recorder:
         self.steps_left = self.steps_per_path * self.most_paths
         values = _thaw(state)
         reusable: cython.bint = values is state or (whole and not self.outside.mutates and has_only_containers(state))
+        stride: cython.Py_ssize_t = 0 if self.watch is None else WATCHED_PATHS
+        resumable = None
         while True:
-            results.append(self.once(rules, values))
+            if stride and results and len(results) % stride == 0:
+                self.watch(len(results), partial(self.probe, rules, state))
+                if len(results) == stride:  # rewriting the rules pays only for a long call
+                    resumable, self.credit, self.saved = self.running.resumable(rules), 100, []
+            if resumable is not None:
+                try:
+                    results.append(self.resume(resumable, state))
+                except Exception:  # the rules as they were written will meet it again, if it is theirs
+                    resumable = None
+            if resumable is None:
+                results.append(self.once(rules, values))
             if self.depth != len(self.path):
                 raise RulesError(NOT_REPEATABLE)
             self.children.add(~self.leaves)
@@ -434,6 +455,43 @@ class Recorder:
                 return results
             if not reusable:
                 values = _thaw(state)
+
+    @cython.cfunc
+    def resume(self, rules: Any, state: tuple) -> object:
+        """Run the next path from the last checkpoint that it shares with the path before."""
+        while self.saved and self.saved[len(self.saved) - 1][0] >= len(self.path):
+            self.saved.pop()
+        self.saving = True
+        try:
+            if self.saved:
+                depth, choices, rest = self.saved[len(self.saved) - 1]
+                result = self.once(rest, (), depth, choices)
+            else:
+                result = self.once(rules, _thaw(state))
+        finally:
+            self.saving = False
+        if self.depth != len(self.path):
+            raise RulesError(NOT_REPEATABLE)
+        return result
+
+    def save(self, frame: tuple) -> None:
+        """The run is at a cut. It must hold nothing but its variables, or there is no checkpoint."""
+        if self.depth == (self.saved[len(self.saved) - 1][0] if self.saved else 0) or self.credit < 0:
+            return
+        if self.seeded or self.hashed or self.refusal is not None or (self.snapshots and self.outside.changed()):
+            return
+        rest = checkpoint(frame)
+        self.credit += -1 if rest is None else 1
+        if rest is not None:
+            self.saved.append((self.depth, self.choices, rest))
+
+    def probe(self, rules: Callable, state: tuple, prefix: tuple) -> list:
+        """Run one path aside from the others, as a `Probe`. After a mistake, `trail` is that of this path."""
+        path, self.path, self.prefix = self.path, [], prefix
+        self.once(rules, _thaw(state))
+        widths = [cython.cast(OpenFork, fork).count for fork in self.path]
+        self.path, self.prefix = path, ()
+        return widths
 
     def adopt(self, tree: cython.int[::1], size: cython.Py_ssize_t, odds: list) -> None:
         """Record a call that the compiled engine has run, as `Machine.tree` gives it."""
@@ -598,6 +656,8 @@ class Recorder:
         if self.labels is not None:
             followed = fork.options if fork.slots is None else [fork.options[slot] for slot in fork.slots]
             fork.labels = [option if _is_plain(option) else copied(option) for option in followed]
+        if self.depth < len(self.prefix):
+            fork.done = min(self.prefix[self.depth], fork.count - 1)
         self.path.append(fork)
         fork.option = fork.options[fork.slot()]
         return fork.option

@@ -57,7 +57,9 @@ def stopped(result: object) -> bool:
 
 def cut(frame: Frame) -> object:
     """The position at which this run stops, or None if it goes on."""
-    return stop_at(frame) if RUNNING.get().depth or frame[1].choice else None
+    if (recorder := RUNNING.get()).saving:
+        return recorder.save(frame)
+    return stop_at(frame) if recorder.depth or frame[1].choice else None
 
 
 def stop_at(frame: Frame) -> object:

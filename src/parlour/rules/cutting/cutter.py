@@ -35,8 +35,8 @@ class Cutter:
 
     def __init__(self, program: "Program") -> None:
         self._program = program
-        self.forks = Forks(program.copies, program.merging.keep)
         self.may_cut = program.merging.cuts or program.merging.tables
+        self.forks = Forks(program.copies, program.merging.keep, ordered=not self.may_cut)
         self._pieces: dict[Routine, Pieces] = {}
         self._tables: dict[Key, HelperTable | None] = {}
         self._subgames: dict[Key, Subgame | None] = {}
@@ -44,9 +44,9 @@ class Cutter:
         self._made: Counter[tuple[Routine, int]] = Counter()
         self._limits: dict[tuple[object, Routine], tuple[int, int]] = {}
 
-    def rules(self, function: Rules, root: Root) -> Rules:
-        """A game's function, which may stop at its cuts."""
-        routine = self.forks.routine(function) if self.may_cut else None
+    def rules(self, function: Rules, root: Root, sites: bool = False) -> Rules:
+        """A game's function, which may stop at its cuts. With `sites` it has them even if it may not stop."""
+        routine = self.forks.routine(function) if self.may_cut or sites else None
         start = routine and self._start(routine)
         return partial(start, root) if start else function
 

@@ -38,8 +38,9 @@ class Mentions:
 class Forks:
     """The call graph of one program."""
 
-    def __init__(self, copies: Copies, kept: frozenset[str]) -> None:
-        self.copies, self._kept = copies, kept
+    def __init__(self, copies: Copies, kept: frozenset[str], ordered: bool = False) -> None:
+        """If `ordered`, a list that is drawn from must keep its order."""
+        self.copies, self._kept, self._ordered = copies, kept, ordered
         self.routines: dict[FunctionType, Routine] = {}
         self._mentions: dict[tuple[Routine, ast.AST], Mentions] = {}
         self._bodies: dict[Routine, Mentions] = {}
@@ -52,7 +53,7 @@ class Forks:
             return None
         if function not in self.routines and (reading := self.copies.readings.get(function)):
             self.routines[function] = Routine(function, reading.source, reading.exact, self._kept)
-            self.routines[function].seeded = self.copies.reaches(random.seed)
+            self.routines[function].seeded = self._ordered or self.copies.reaches(random.seed)
         return self.routines.get(function)
 
     def within(self, routine: Routine, *nodes: ast.AST) -> Fork:

@@ -31,7 +31,7 @@ class Routine:
         self.stores, self.locals = scope.stores.copy(), scope.locals.copy()  # temporaries are added to these
         self.outlined = False
         self.seeded = False
-        """Whether the program may seed a generator, which then picks by place."""
+        """Whether draws may go by place, as when the program seeds a generator."""
         self.multisets: dict[tuple[str, bool], bool] = {}
         self._cells = dict(zip(function.__code__.co_freevars, function.__closure__ or ()))
 

@@ -82,6 +82,13 @@ class Program:
             self._rules[game, settings] = partial(rules, **own) if own else rules
         return self._rules[game, settings]
 
+    def resumable(self, rules: Rules) -> Rules | None:
+        """The same rules with their cuts, to serve as checkpoints. None if they have none."""
+        for key, (function, root) in self._entries.items():
+            if self._rules.get(key) is rules and (start := self.cutter.rules(function, root, True)) is not function:
+                return partial(start, **root.settings)
+        return None
+
     def entry(self, game: Game, settings: Settings) -> tuple[Rules, Root]:
         """The copy of a game's function, and what stands as its caller."""
         self.rules(game, settings)

@@ -15,7 +15,7 @@ from parlour.rules.brief import brief
 from parlour.rules.exploration import explore
 from parlour.rules.frozen import is_plain
 from parlour.rules.graph import Graph
-from parlour.rules.limits import limits_of, path_limit
+from parlour.rules.limits import limits_of
 from parlour.rules.mistakes import last_users_line, mistake
 from parlour.rules.positions import Position
 from parlour.rules.recorder import CHANCE, EVERYTHING, LINK, Recorder
@@ -51,9 +51,10 @@ def unfold(graph: Graph, max_states: int, progress: Progress) -> Tree:
     """Every history of a game. A `key` promises equal values and not equal secrets, so it is not used."""
     if graph.has_key():
         graph = explore(graph.position(0), max_states, progress, keyed=False)
+    guard = TreeGuard(limits_of(max_states))
     with uncollected():
-        tree = _Unfolder(graph, max_states).grow(progress)
-    _require_steady_sights(tree, path_limit(max_states))
+        tree = _Unfolder(graph, guard).grow(progress)
+    _require_steady_sights(tree, guard.paths)
     return tree
 
 
@@ -110,8 +111,8 @@ def _count_histories(graph: Graph, limit: int) -> int:
 class _Unfolder:
     """It walks the graph breadth first. A node of the graph is a `fork`, and may stand for many histories."""
 
-    def __init__(self, graph: Graph, max_states: int) -> None:
-        self.graph, self.paths, self.guard = graph, path_limit(max_states), TreeGuard(limits_of(max_states))
+    def __init__(self, graph: Graph, guard: TreeGuard) -> None:
+        self.graph, self.paths, self.guard = graph, guard.paths, guard
         self.labels: list[Any] = list(graph.labels or [None] * len(graph.owner))
         self.sights: list[Any] = list(graph.sights or self.labels)
         self.positions = dict(zip(graph.roots, graph.positions()))

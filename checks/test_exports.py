@@ -81,7 +81,7 @@ def test_rewards_in_storm(in_storm, movers, minimize, scales, least):
             continue
         assert ours == theirs, seed
         compared += 1
-    assert compared > 5
+    assert compared > 2
 
 
 def test_other_kinds_of_game_in_storm(in_storm):

@@ -27,6 +27,13 @@ def test_round_trips_keep_values(tmp_path, suffix):
         assert solve(read(path)).value == (value, -value)
 
 
+def test_a_table_of_three_players_comes_back_as_it_was(tmp_path):
+    body = "".join(f"{n} {-n} {n * n}/97\n" for n in range(1, 13))
+    (tmp_path / "three.nfg").write_text('NFG 1 R "" { "" "" "" } { 2 3 2 }' + body)
+    export(read(tmp_path / "three.nfg"), tmp_path / "copy.nfg")
+    assert (tmp_path / "copy.nfg").read_text().endswith(body)
+
+
 def test_text_stays_text(tmp_path):
     moves = ['say "no"', "a\\b", 'c\\"', " two  words\n", "two words", "", "end\\", "\xe9\ud800", 1, "1"]
     export(lambda: moves.index(choose(moves)), tmp_path / "text.efg")

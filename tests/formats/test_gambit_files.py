@@ -80,9 +80,15 @@ def test_information_sets_with_one_label_stay_apart(game_in):
     assert solve(game_in(BLUFF.replace('"jack" {', '"king" {'))).value[0] == Fraction(-1, 3)
 
 
-def test_a_deep_tree(game_in):
+def test_an_information_set_without_a_label_is_named_by_what_its_player_knows(game_in):
+    assert list(solve(game_in(BLUFF.replace('"raised"', '""'))).strategies[1]) == ["after ?, raise"]
+
+
+def test_a_deep_tree(game_in, monkeypatch, caplog):
+    monkeypatch.setattr("parlour.rules.growth.PATIENCE", 0)
     steps = "".join(f'p "" {1 + n % 2} {n} "" {{ "stop" "on" }} 1 "" {{ 1 2 }} t "" 0\n' for n in range(3000))
     assert solve(game_in(HEAD + steps + 't "" 2 "" { 1 1 }')).value == (3001, 6001)
+    assert "infinite" not in caplog.text
 
 
 def test_one_player_and_no_moves(game_in):

@@ -31,7 +31,7 @@ def find_game(spec: str) -> Game:
     file, _, function = spec.rpartition(":")
     if not (file and function.isidentifier()):
         file, function = spec, ""
-    if is_gambit_file(file):
+    if is_gambit_file(file) or file.lower().endswith(".drn"):
         if function:
             raise InputError(f"{file} holds one game, so leave out :{function}.")
         return read(file)

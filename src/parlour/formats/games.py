@@ -22,6 +22,7 @@ class DataGame(Game[...]):
         rules.__doc__ = form.about
         super().__init__(rules, minimize=False, endless=None, key=None)
         self.namespace = {}  # where rules of thumb are looked for
+        self.data_size = len(form.vertices) if isinstance(form, ExtensiveForm) else 1
 
     def __reduce__(self) -> tuple[object, ...]:
         return DataGame, self._made_from

@@ -11,6 +11,9 @@ from parlour.formats.forms import Choice, ExtensiveForm, StrategicForm, Vertex, 
 from parlour.formats.tokens import Tokens
 
 MOST_PLAYERS = 1000
+MOVES_NAMED = 6
+"""An information set without a label is named by up to so many of the moves before it."""
+_Past = tuple[str, ...]
 
 
 def parse(text: str, file: str) -> ExtensiveForm | StrategicForm:
@@ -36,8 +39,9 @@ def parse(text: str, file: str) -> ExtensiveForm | StrategicForm:
 
 
 def _about(title: str, players: Sequence[str], comment: str) -> str:
-    seats = ", ".join(f"player {number} is {name}" for number, name in enumerate(map(one_line, players)) if name)
-    return "\n\n".join(filter(None, [one_line(title), one_line(comment), seats and f"Here {seats}."]))
+    names = ", ".join(f'"{one_line(name)}"' for name in players)
+    seats = f"The players are numbered from 0 here, in the file's order: {names}."
+    return "\n\n".join(filter(None, [one_line(title), one_line(comment), seats]))
 
 
 def _payoffs(tokens: Tokens, players: int, named: bool = False) -> Payoffs:
@@ -98,23 +102,27 @@ class _TreeParser:
     def vertices(self) -> list[Vertex]:
         """The nodes come in prefix order."""
         vertices: list[Vertex] = []
-        unfinished: list[tuple[Vertex, int]] = []
+        unfinished: list[tuple[Vertex, Sequence[str], _Past]] = []
+        pasts: dict[Choice, list[_Past]] = defaultdict(list)
         while unfinished or not vertices:
             kind = self.tokens.word("c, p or t to begin a node", "c", "p", "t")
             self.tokens.text("the node's name")
             player = self.tokens.whole("a player's number", 1, self.players) - 1 if kind == "p" else None
             choice = None if kind == "t" else self.choice(player)
             vertex = Vertex(choice, outcome := self.outcome())
+            past: _Past = ()
             if unfinished:
-                parent, width = unfinished[-1]
+                parent, moves, past = unfinished[-1]
+                past = (*past[-MOVES_NAMED:], moves[len(parent.children)])
                 vertex.payoff = parent.payoff + outcome if any(outcome) else parent.payoff
                 parent.children.append(len(vertices))
-                if len(parent.children) == width:
+                if len(parent.children) == len(moves):
                     unfinished.pop()
             vertices.append(vertex)
             if choice:
-                unfinished.append((vertex, len(choice.moves)))
-        self.name_choices()
+                unfinished.append((vertex, choice.moves, past))
+                pasts[choice].append(past)
+        self.name_choices(pasts)
         return vertices
 
     def choice(self, player: int | None) -> Choice:
@@ -164,12 +172,20 @@ class _TreeParser:
             raise tokens.error(f"Outcome {number} {other}. Give this one a number of its own.", place)
         return first
 
-    def name_choices(self) -> None:
+    def name_choices(self, pasts: dict[Choice, list[_Past]]) -> None:
         """A label will be what its player sees, so it must tell their information sets apart."""
         by_player: dict[int | None, dict[int, Choice]] = defaultdict(dict)
         for (player, number), (choice, _) in self.choices.items():
             by_player[player][number] = choice
         for own in by_player.values():
-            labels = (one_line(choice.label) or f"information set {number}" for number, choice in own.items())
+            labels = (one_line(choice.label) or _known(pasts[choice]) for choice in own.values())
             for choice, label in zip(own.values(), distinct(labels, own)):
                 choice.label = label
+
+
+def _known(pasts: Sequence[_Past]) -> str:
+    """The last moves on which all the nodes of an information set agree, so that it gives no secret away."""
+    if not any(pasts):
+        return "the start"
+    moves = [column[0] if len(set(column)) == 1 else "?" for column in zip(*map(reversed, pasts))][:MOVES_NAMED]
+    return "after " + ", ".join(["..."] * (max(map(len, pasts)) > len(moves)) + moves[::-1])

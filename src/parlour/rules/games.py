@@ -46,6 +46,8 @@ class Game(Caller, Displayed, Generic[P]):
     __qualname__: str
     between: Any = None
     show: Rules | None = None
+    data_size = 1
+    """For a game that is played from data, how far its state may count. Other rules show that in their source."""
 
     def __init__(
         self,

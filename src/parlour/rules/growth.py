@@ -161,7 +161,7 @@ def _largest_named(start: Position) -> int:
     functions = start.settings.program.copies.readings
     named = [code.co_consts for function in functions for code in codes_in(function.__code__)]
     named += [(function.__globals__.get(name),) for function in functions for name in names_in(function.__code__)]
-    return max(_magnitude(part) for part in [1, *chain(*named), *start.state, *start.settings.values()])
+    return max(map(_magnitude, [start.game.data_size, *chain(*named), *start.state, *start.settings.values()]))
 
 
 def is_open_loop(game: Game) -> bool:

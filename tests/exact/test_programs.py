@@ -2,13 +2,14 @@ import random
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
+import flint
 import pytest
 from gmpy2 import mpq
 
 from parlour import UnsolvedError, solve
 from parlour.catalog import kuhn
-from parlour.exact import programs
-from parlour.exact.linear import solve_square
+from parlour.exact import bases, programs
+from parlour.exact.linear import independent, solve_square
 from parlour.exact.programs import Program, is_only_optimum, maximise, solve_matrix
 
 
@@ -34,7 +35,7 @@ def vertices(rows, limits, size):
 def route(request, monkeypatch):
     monkeypatch.setattr(programs, "SMALL", 10**9 if request.param == "pivots" else -1)
     if request.param == "a wrong proposal":
-        monkeypatch.setattr(programs, "_proposal", lambda _: ([0, 1], [1, 0]))
+        monkeypatch.setattr(bases, "_optimal_basis", lambda *_: bases.Basis([0, 1], [1, 0]))
 
 
 @pytest.fixture(scope="module")
@@ -105,3 +106,22 @@ def test_threads_solve_at_once(monkeypatch):
     with ThreadPoolExecutor(4) as pool:
         values = list(pool.map(lambda _: solve(kuhn(cards=12)).value, range(24)))
     assert set(values) == {solve(kuhn(cards=12)).value}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_refinement_finds_what_floats_cannot_see(seed):
+    dice = random.Random(seed)
+    rows = [{j: dice.randint(1, 2) + mpq(dice.randint(0, 9), 10**20) for j in range(8)} for _ in range(8)]
+    program = Program([1 + mpq(dice.randint(0, 9), 10**20) for _ in range(8)], rows, [mpq(1)] * 8)
+    vertex = next(vertex for _, vertex in bases.proposals(program) if vertex.is_optimal)
+    assert dot(dict(enumerate(program.objective)), vertex.point) == maximise(program).value  # by exact pivots
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_largest_independent_square(seed):
+    dice = random.Random(seed)
+    height, width = dice.randint(1, 6), dice.randint(1, 6)
+    entries = [[dice.choice([0, 0, 1, -1]) for _ in range(width)] for _ in range(height)]
+    rows, columns = independent([dict(enumerate(map(mpq, row))) for row in entries], width)
+    assert len(rows) == len(columns) == flint.fmpz_mat(entries).rank()
+    assert not rows or flint.fmpz_mat([[entries[i][j] for j in columns] for i in rows]).det()

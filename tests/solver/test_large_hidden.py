@@ -127,14 +127,14 @@ def test_a_mistake_after_a_checkpoint_is_placed(checkpoints):
 
 
 def test_a_budget_refuses_and_a_larger_one_allows():
-    with pytest.raises(LimitError, match="memory budget of 1 MB.*--max-memory"):
+    with pytest.raises(LimitError, match=r"memory budget of 1 MB.*--max-memory"):
         solve(bidding(faces=4), max_memory=2**20)
     assert solve(bidding(faces=4), max_memory=2**24).value == solve(bidding(faces=4)).value
 
 
 def test_a_huge_tree_is_refused_by_a_sample(monkeypatch):
     monkeypatch.setattr(tree_sizes, "SAMPLED_AT", recorder.WATCHED_PATHS)
-    with pytest.raises(LimitError, match="^This game.*by a sample.*--max-memory"):
+    with pytest.raises(LimitError, match=r"^This game.*by a sample.*--max-memory"):
         solve(bidding(faces=9))
     assert solve(bidding(faces=4)).histories == 8181
 

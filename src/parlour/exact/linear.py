@@ -8,6 +8,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 from gmpy2 import lcm, mpq
 
 from parlour.base.errors import LimitError
+from parlour.base.progress import allow_interrupt
 from parlour.exact.numbers import ONE, ZERO, Rational
 
 Row = dict[int, Rational]
@@ -144,6 +145,24 @@ class _FreePivoting(Elimination[Rational]):
         if (len(row) - 1) * (len(self.users[unknown]) - 1) > FILL:
             return ()
         return self._pivot(i, unknown, -ONE / row.pop(unknown))
+
+
+class _Ranking(_FreePivoting):
+    """It pivots at any cost, and passes over the equations that the others imply."""
+
+    def _eliminate(self, i: int) -> Iterable[int]:
+        if not (row := self.core[i]):
+            return ()
+        unknown = min(row, key=lambda j: len(self.users[j]))
+        allow_interrupt()
+        return self._pivot(i, unknown, -ONE / row.pop(unknown))
+
+
+def independent(rows: list[Row], width: int) -> tuple[list[int], list[int]]:
+    """The rows and the columns of a largest square that is not singular."""
+    padded = rows + [{}] * (width - len(rows))
+    pivots = _Ranking({i: {j: a for j, a in row.items() if a} for i, row in enumerate(padded)})._pivots
+    return sorted(pivot[0] for pivot in pivots), sorted(pivot[1] for pivot in pivots)
 
 
 def solve_sparse(rows: list[Row], constants: list[Rational]) -> list[Rational]:

@@ -43,8 +43,12 @@ def checkpoint(frame: Any) -> Checkpoint | None:
         sites.append(site)
         variables.append(values)
     frozen = freeze_locals(tuple(variables)) if len(sites) <= MOST_FRAMES else None
-    if frozen is None or any([_holds_set(value) for values in frozen for value in values if type(value) is not int]):
+    if frozen is None:
         return None
+    for values in frozen:
+        for value in values:
+            if type(value) is not int and _holds_set(value):
+                return None
     made: Checkpoint = Checkpoint.__new__(Checkpoint)
     made.root, made.sites, made.frozen = frame, sites, frozen
     return made
@@ -55,7 +59,8 @@ def _holds_set(frozen: Any) -> cython.bint:
     """A copy of a set may list its items in another order than a run from the top would."""
     if is_plain(tuple(frozen) if isinstance(frozen, tuple) else frozen):
         return False
-    for part in parts(frozen):
-        if isinstance(part, frozenset) and type(part) is not frozenset:
-            return True
-    return False
+    return any(map(_is_copied_set, parts(frozen)))
+
+
+def _is_copied_set(part: object) -> bool:
+    return isinstance(part, frozenset) and type(part) is not frozenset

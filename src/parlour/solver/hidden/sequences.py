@@ -110,7 +110,8 @@ def _program(tree: Tree, high: Sequences, low: Sequences) -> Program:
     payoffs = [share(node.payoff) for node in ends]
     least = min(payoffs)
     # Scaled so that the likeliest ending counts as 1: HiGHS takes tiny entries for 0.
-    unit = -ONE / ((max(payoffs) - least or ONE) * max([reach[node.number] for node in ends]))
+    likeliest = max([reach[node.number] for node in ends])
+    unit = -ONE / ((max(payoffs) - least or ONE) * likeliest)
     rows: list[Row] = [{} for _ in range(low.count)]
     for node, payoff in zip(ends, payoffs):
         if payoff != least:
@@ -119,9 +120,11 @@ def _program(tree: Tree, high: Sequences, low: Sequences) -> Program:
             row[column] = row[column] + entry if column in row else entry
     rows[0][high.count] = ONE
     for variable, (decision, numbers) in enumerate(low.numbers.items(), high.count + 1):
-        rows[low.parents[decision]][variable] = -ONE
+        # A rare decision's value has a small unit, so that the entries of its rows are alike in size.
+        size = min(max([reach[node.number] for node in decision.nodes]) / likeliest, ONE) or ONE
+        rows[low.parents[decision]][variable] = -size
         for sequence in numbers:
-            rows[sequence][variable] = ONE
+            rows[sequence][variable] = size
     rows += [dict.fromkeys(numbers, ONE) | {high.parents[decision]: -ONE} for decision, numbers in high.numbers.items()]
     objective = [ZERO] * high.count + [ONE] + [ZERO] * len(low.numbers)
     return Program(objective, [*rows, {0: ONE}], [ZERO] * len(rows) + [ONE])

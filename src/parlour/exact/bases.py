@@ -13,7 +13,7 @@ from parlour.exact.numbers import ONE, ZERO, Rational
 REFINEMENTS = 50
 _ZOOM = 10**5
 """The most that one refinement magnifies the last."""
-_FAR = 10**9
+_FAR = ONE * 10**9
 """A magnified number past this has no say in the next basis."""
 
 
@@ -54,7 +54,8 @@ def proposals(program: Program) -> Iterator[tuple[Basis, Vertex]]:
     model = _model(rows, scales, [-float(c / steepest) for c in objective], [0.0] * len(objective))
     model.row_lower_ = [-float("inf")] * len(rows)
     model.row_upper_ = [float(limit / scale) for limit, scale in zip(limits, scales)]
-    basis, zooms, tried = _optimal_basis(model, len(objective)), (ONE, ONE), []
+    basis, zooms = _optimal_basis(model, len(objective)), (ONE, ONE)
+    tried: list[Basis] = []
     while basis and basis.columns and len(tried) <= REFINEMENTS and tried.count(basis) < 3:
         tried.append(basis)
         if (vertex := _vertex(program, basis)) is None:  # rounding has hidden that it is singular

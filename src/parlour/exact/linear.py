@@ -157,12 +157,14 @@ class _Ranking(_FreePivoting):
         allow_interrupt()
         return self._pivot(i, unknown, -ONE / row.pop(unknown))
 
+    def square(self) -> tuple[list[int], list[int]]:
+        return sorted(pivot[0] for pivot in self._pivots), sorted(pivot[1] for pivot in self._pivots)
+
 
 def independent(rows: list[Row], width: int) -> tuple[list[int], list[int]]:
     """The rows and the columns of a largest square that is not singular."""
     padded = rows + [{}] * (width - len(rows))
-    pivots = _Ranking({i: {j: a for j, a in row.items() if a} for i, row in enumerate(padded)})._pivots
-    return sorted(pivot[0] for pivot in pivots), sorted(pivot[1] for pivot in pivots)
+    return _Ranking({i: {j: a for j, a in row.items() if a} for i, row in enumerate(padded)}).square()
 
 
 def solve_sparse(rows: list[Row], constants: list[Rational]) -> list[Rational]:

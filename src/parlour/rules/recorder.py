@@ -478,6 +478,11 @@ class Recorder:
         """The run is at a cut. It must hold nothing but its variables, or there is no checkpoint."""
         if self.depth == (self.saved[len(self.saved) - 1][0] if self.saved else 0) or self.credit < 0:
             return
+        if self.depth >= len(self.path):  # most forks are near an ending, so wait until one is come back to
+            return
+        fork: OpenFork = self.path[self.depth]
+        if self.depth + 1 == len(self.path) and fork.done + 1 == fork.count:
+            return
         if self.seeded or self.hashed or self.refusal is not None or (self.snapshots and self.outside.changed()):
             return
         rest = checkpoint(frame)

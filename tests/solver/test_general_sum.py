@@ -11,6 +11,7 @@ import pytest
 from flint import fmpq_mat
 
 from parlour import UnsolvedError, audit, chance, check, choose, draw, game, simulate, solve, together
+from parlour.exact import lemke
 from parlour.policies.play import Match
 from parlour.solver.general_sum import stages
 
@@ -166,7 +167,10 @@ def signalling(*, payoffs):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_with_secrets_no_pure_strategy_does_better(seed):
+def test_with_secrets_no_pure_strategy_does_better(seed, monkeypatch):
+    if seed % 4 < 2:  # floats alone must find the way
+        monkeypatch.setattr(lemke, "SMALL", 0)
+        monkeypatch.delattr(lemke, "_follow_path")
     random = Random(seed)
     spread = random.choice([2, 3, 20])
     payoffs = {}

@@ -14,7 +14,7 @@ from parlour.solver.simultaneous.matrices import pure
 
 Gains = Sequence[Sequence[Rational]]
 """For each branch, what each player gets. Higher is better."""
-MOST_WORK, MOST_WORK_IF_LARGE = 200_000_000, 10_000_000
+MOST_WORK, MOST_WORK_IF_LARGE = 100_000_000, 2_000_000
 """Entries of a tableau to change before giving up on all the equilibria."""
 LARGE = 20
 """With more moves each than this, only a game of special form has few enough vertices."""
@@ -80,7 +80,7 @@ def _extreme(gains: Gains, shape: Sequence[int], beat: Callable[[], None]) -> li
 def _by_lemke(gains: Gains, shape: Sequence[int], beat: Callable[[], None]) -> tuple[list[Rational], ...]:
     rows, columns = (range(1, count + 1) for count in shape)
     payoffs = {pair: gain[:2] for pair, gain in zip(product(rows, columns), gains)}
-    return tuple(plan[1:] for plan in equilibrium(([(0, rows)], [(0, columns)]), payoffs, lambda _: beat()))
+    return tuple(plan[1:] for plan in equilibrium(([(0, rows)], [(0, columns)]), payoffs, beat))
 
 
 def _checked(gains: Gains, shape: Sequence[int], mixtures: tuple[list[Rational], ...]) -> Play:

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from itertools import count
 
-from parlour.base.errors import UnsolvedError
+from parlour.base.errors import LimitError, UnsolvedError
 from parlour.base.progress import Monitor, Progress
 from parlour.exact.lemke import equilibrium
 from parlour.exact.numbers import ZERO, Rational
@@ -13,6 +14,8 @@ from parlour.solver.hidden.histories import InformationSet, Tree, pure
 from parlour.solver.hidden.sequences import Sequences, behaviour
 from parlour.solver.hidden.sides import reply_off_path
 
+MOST_SEQUENCES = 3000
+"""The tableau has the square of this many entries, and time grows as its cube."""
 _KIND = "This is a general-sum game with hidden information (`sees`)"
 
 
@@ -42,17 +45,14 @@ def _by_lemke(
     tree: Tree, recalls: Mapping[int, Sequences], senses: Mapping[int, int], progress: Progress
 ) -> dict[InformationSet, list[Rational]]:
     one, other = recalls.values()
+    if (moves := one.count + other.count - 2) > MOST_SEQUENCES:
+        raise LimitError(f"{_KIND}, and {moves:,} moves over all its decisions. The limit is {MOST_SEQUENCES:,}.")
     payoffs: dict[tuple[int, int], list[Rational]] = defaultdict(lambda: [ZERO, ZERO])
     for node, chance in zip(tree.nodes, tree.reach({})):
         for side, player in () if node.children else enumerate(recalls):
             gain = senses[player] * chance * finite(entry(node.payoff, player))
             payoffs[one.last[node.number], other.last[node.number]][side] += gain
-    monitor, pivots = Monitor(progress, "The search for an equilibrium outgrows the free memory."), 0
-
-    def work(_: int) -> None:
-        nonlocal pivots
-        monitor("Pivoting", pivots := pivots + 1)
-
+    monitor, pivots = Monitor(progress, "The search for an equilibrium outgrows the free memory."), count()
     sides = [[(own.parents[decision], moves) for decision, moves in own.numbers.items()] for own in (one, other)]
-    mine, yours = equilibrium((sides[0], sides[1]), payoffs, work)
+    mine, yours = equilibrium((sides[0], sides[1]), payoffs, lambda: monitor("Pivoting", next(pivots)))
     return behaviour(one, mine) | behaviour(other, yours)

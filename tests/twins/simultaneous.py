@@ -25,8 +25,21 @@ def random_table(seed, looped):
     return table
 
 
-def as_game(table, minimize=False):
-    @game(minimize=minimize)
+def random_loop(seed, size, scales):
+    """A larger table. A step that is not discounted pays nothing, and one with scale 0 ends the game."""
+    from random import Random
+
+    rng, table = Random(seed), []
+    for _ in range(size):
+        kind = rng.choice(["together"] * 4 + ["chance", 0, 1])
+        width = rng.randint(2, 3) if kind == "together" else 1
+        cells = [(rng.randint(-4, 4) * (abs(s) < 1), s, rng.randrange(size)) for s in rng.choices(scales, k=9)]
+        table.append((kind, [cells[3 * row : 3 * row + width] for row in range(rng.randint(2, 3))]))
+    return table
+
+
+def as_game(table, minimize=False, **options):
+    @game(minimize=minimize, **options)
     def play(here=0):
         kind, cells = table[here]
         rows = range(len(cells))

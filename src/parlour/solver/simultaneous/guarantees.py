@@ -1,4 +1,4 @@
-"""What given mixtures guarantee on a loop: the value of the best reply to them, found exactly."""
+"""What given mixtures guarantee on a loop: the exact value of the best reply to them, or a proved bound on it."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -7,6 +7,7 @@ from parlour.exact.values import Interval
 from parlour.rules.recorder import TOGETHER
 from parlour.rules.trees import lines
 from parlour.solver.simultaneous.matrices import Mixture, gap
+from parlour.solver.simultaneous.one_step import secured
 from parlour.solver.strategy import ForkSolution
 from parlour.solver.turn_based.arena import Arena, Loop, TwoSidedArena
 from parlour.solver.turn_based.strategy_improvement import ArenaSolution, solve_arena
@@ -29,6 +30,21 @@ class MatrixArena(TwoSidedArena):
 
     def prove(self, mixtures: Mapping[int, Mixture]) -> "Guarantee":
         """Fix the maximiser's mixtures, and solve what is left: a game in which the players move in turn."""
+        fixed = self._fixed(mixtures)
+        return Guarantee(self, mixtures, fixed, solve_arena(fixed))
+
+    def confirm(self, mixtures: Mapping[int, Mixture], bounds: Sequence[Rational]) -> "Guarantee | None":
+        """Check that the mixtures secure a given bound at each place, which is far quicker than `prove`."""
+        fixed = self._fixed(mixtures)
+        replies = [
+            sum((fixed.chance[e] * (fixed.reward[e] + fixed.onward(e, bounds)) for e in fixed.edges(reply)), ZERO)
+            for reply in range(len(bounds), len(fixed.side))
+        ]
+        solved = secured(fixed, [*bounds, *replies])
+        return None if solved is None else Guarantee(self, mixtures, fixed, solved)
+
+    def _fixed(self, mixtures: Mapping[int, Mixture]) -> Arena:
+        """At each `together` the minimiser picks a reply, and then chance picks the maximiser's move."""
         arena, fixed = self.arena, Arena()
         replies: list[tuple[int, tuple[int, ...]]] = []
 
@@ -49,7 +65,7 @@ class MatrixArena(TwoSidedArena):
                 if chance:
                     copy(edge, chance)
             fixed.end_node(0, arena.declared[place])
-        return Guarantee(self, mixtures, fixed, solve_arena(fixed))
+        return fixed
 
     def cycle(self, places: Sequence[int]) -> list[int]:
         """The graph's nodes along a cycle of places."""
@@ -75,6 +91,7 @@ class Guarantee:
                     low, high, [e - fixed.first[own] for e in solved.best[own]] if aim else ()
                 )
         self.width = max(gap(fork.low, fork.high) for fork in self.forks.values())
+        self.inexact = sum(fork.low != fork.high for fork in self.forks.values())
 
     def spliced(self, other: "Guarantee") -> dict[int, Mixture] | None:
         """At each place, the mixture of whichever secures more there. None unless each of the two does somewhere."""

@@ -1,6 +1,7 @@
 """One simultaneous move, as a matrix game in which the row player maximises."""
 
 from collections.abc import Sequence
+from operator import mul
 from typing import cast
 
 from parlour.exact.numbers import ONE, ZERO, Rational
@@ -32,6 +33,37 @@ def optimum(rows: Rows) -> tuple[Utility, Mixture, Mixture]:
     return solve_matrix(numbers)
 
 
+def on_supports(rows: Matrix, x: Sequence[object], y: Sequence[object]) -> tuple[Rational, Mixture, Mixture] | None:
+    """The optimum, if it mixes the same moves as these mixtures. Checking that is quicker than a linear program."""
+    mine, yours = [i for i, p in enumerate(x) if p], [j for j, q in enumerate(y) if q]
+    if len(mine) != len(yours):
+        return None
+    square = [[rows[i][j] for j in yours] for i in mine]
+    if not ((top := _equalising(list(zip(*square)))) and (left := _equalising(square))):
+        return None
+    value = sum(map(mul, square[0], left), ZERO)
+    if any(sum(rows[i][j] * p for i, p in zip(mine, top)) < value for j, q in enumerate(y) if not q):
+        return None
+    if any(sum(rows[i][j] * q for j, q in zip(yours, left)) > value for i, p in enumerate(x) if not p):
+        return None
+    return value, _padded(top, mine, len(x)), _padded(left, yours, len(y))
+
+
+def _equalising(square: Matrix) -> Mixture | None:
+    """The mixture of the columns that makes all rows worth the same, if there is just one."""
+    pending, solved = [[a - b for a, b in zip(row, square[0])] for row in square[1:]], []
+    while pending:
+        if (chosen := next((i for i, row in enumerate(pending) if row[0]), None)) is None:
+            return None
+        pivot, *rest = pending.pop(chosen)
+        solved.append(terms := [-a / pivot for a in rest])
+        pending = [[a + row[0] * term for a, term in zip(row[1:], terms)] for row in pending]
+    weights = [ONE]
+    for terms in reversed(solved):
+        weights.insert(0, sum(map(mul, terms, weights), ZERO))
+    return _normalised(weights) if min(weights) >= 0 else None
+
+
 def _with_infinities(rows: Rows) -> tuple[Utility, Mixture, Mixture]:
     """Neither player risks an infinite loss. Raise if what is left has no optimum that holds in the whole game."""
     columns = list(zip(*rows))
@@ -56,6 +88,36 @@ def _with_infinities(rows: Rows) -> tuple[Utility, Mixture, Mixture]:
 def _padded(mixture: Mixture, moves: list[int], count: int) -> Mixture:
     chances = dict(zip(moves, mixture))
     return [chances.get(move, ZERO) for move in range(count)]
+
+
+def simplest(number: Rational, limit: int) -> Rational:
+    """The last convergent of its continued fraction whose denominator is within a limit."""
+    top, bottom = int(number.numerator), int(number.denominator)
+    (p, q), (before_p, before_q) = (1, 0), (0, 1)
+    while bottom:
+        whole, rest = divmod(top, bottom)
+        if before_q + whole * q > limit:
+            break
+        top, bottom, p, q, before_p, before_q = bottom, rest, before_p + whole * p, before_q + whole * q, p, q
+    return Rational(p, q)
+
+
+def simplified(mixture: Mixture, limit: int) -> Mixture:
+    """A nearby mixture in simple fractions."""
+    weights = [simplest(chance, limit) for chance in mixture]
+    return _normalised(weights) if any(weights) else mixture
+
+
+def rounded(mixture: Mixture, unit: Rational) -> Mixture:
+    """A nearby mixture in multiples of a unit."""
+    chances = [round(chance / unit) * unit for chance in mixture]
+    chances[chances.index(max(chances))] += 1 - sum(chances)
+    return chances
+
+
+def _normalised(weights: Mixture) -> Mixture:
+    total = sum(weights, ZERO)
+    return [weight / total for weight in weights]
 
 
 def gap(low: Utility, high: Utility) -> Utility:

@@ -1,195 +1,182 @@
 """Looking for good mixtures on a loop. Nothing here is trusted: `guarantees` says what each proposal is worth.
 
 A small chance of stopping at every step gives the loop exactly one fixed point, and favours moves that make progress.
-Newton's method finds that point (Pollatschek and Avi-Itzhak), and strategy improvement (Hoffman and Karp) takes over
-where it circles.
+On a large loop floats find its first digits. Each further step measures its error exactly.
 """
 
-from collections.abc import Callable, Iterator
-from itertools import count
-from typing import TypeVar
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from typing import TYPE_CHECKING, Any
 
-from parlour.exact.linear import Elimination, renumbered
-from parlour.exact.markov import ChainSystem
-from parlour.exact.numbers import ONE, ZERO, Rational, fraction, rational
+import gmpy2
+
+from parlour.exact.linear import Elimination
+from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.exact.values import finite, mean
-from parlour.solver.simultaneous.guarantees import MatrixArena
-from parlour.solver.simultaneous.matrices import Mixture, optimum, pure
+from parlour.solver.simultaneous.folding import StochasticGame, followed
+from parlour.solver.simultaneous.matrices import Mixture, on_supports, optimum, pure, rounded, simplest, simplified
+from parlour.solver.simultaneous.newton import FEAR, FixedPointSearch
+from parlour.solver.simultaneous.pinning import Pins, pins
+
+if TYPE_CHECKING:
+    from parlour.solver.simultaneous.float_search import FloatSearch
 
 SMALL = 40
 """Up to so many places, exact linear algebra is quick enough."""
-ROUNDS = 6
 _SPARE_BITS = 24
 
 Values = list[Rational]
+Play = list[Mixture]
 Mixtures = dict[int, Mixture]
-_Number = TypeVar("_Number", float, Rational)
+"""For the place of each `together`, the maximiser's mixture."""
 
 
-class MixtureSearch:
-    def __init__(self, loop: MatrixArena, beat: Callable[[], None], wary: bool = False) -> None:
+class MixtureSearch(FixedPointSearch[Values, Play]):
+    def __init__(self, game: StochasticGame, beat: Callable[[], None], wary: bool = False) -> None:
         """A `wary` side stops far more often when ahead than when behind, so it takes no risks just to delay a loss."""
-        self.wary, self._haste = wary, ONE
-        self.arena, self.beat, self.together = loop.arena, beat, loop.matrices.keys()
-        self.matrices = dict(loop.matrices)
-        for place, side in enumerate(self.arena.side):
-            if side and place not in self.matrices:
-                edges = list(self.arena.edges(place))
-                self.matrices[place] = [[edge] for edge in edges] if side > 0 else [edges]
-        largest = max(map(abs, self.arena.reward)) or ONE
-        self.scale = (2 * ONE) ** (largest.numerator.bit_length() - largest.denominator.bit_length() + 1)
-        self.values = [ZERO] * len(self.arena.side)
-        self.bits, self.stopping = 0, ONE
+        self.game, self.beat, self.wary = game, beat, wary
+        self.values = [ZERO] * len(game.matrices)
+        self.bits = 0
+        self._fears = [ZERO if declared else FEAR * game.scale for declared in game.declared]
+        self._pinned: dict[int, Rational] = {}
+        self._hints: dict[int, tuple[Sequence[object], Sequence[object]]] = {}
+        self._mine: Play = []
+        self._yours: Play = []
+        self._floats: FloatSearch | None = None
+        if len(self.values) > SMALL:
+            from parlour.solver.simultaneous import float_search  # late, as it loads NumPy
 
-    def refine(self, bits: int) -> None:
-        """Move `values` to the fixed point for a chance of stopping of 2 ** -bits."""
-        self.bits, self.stopping = bits, ONE / 2**bits
-        self._haste = ONE * 2 ** (bits * 2 // 3) if self.wary else ONE
-        safe = self.values
-        for attempt in range(ROUNDS):
-            if self._newton():
-                return
-            for _ in range(2 << attempt):
-                safe = self._reply(safe)
-            self.values = safe
+            self._floats = floats = float_search.FloatSearch(game, beat)
+            if not wary:
+                floats.approach()
+                self.values = [Rational(value) * game.scale for value in floats.values.tolist()]
+                self.bits, self._stride = floats.bits, 2 * floats.bits + 4
+                self._hints.update(floats.supports())
 
-    def proposals(self) -> Iterator[Mixtures]:
+    def refine(self, bits: int) -> bool:
+        if not (arrived := super().refine(bits)):
+            self.sweep(self.values)  # so that the mixtures belong to the values
+        return arrived
+
+    @property
+    def stopping(self) -> Rational:
+        return ONE / (1 << self.bits)
+
+    def proposals(self, pinned: Pins) -> Iterator[Mixtures]:
         """Mixtures for each `together`, the simplest first."""
-        limit = 2 ** (self.bits // 3)
-        mixtures = self._sweep(self.values, self.stopping)[1]
-        simple = [_simplest(value / self.scale, limit) * self.scale for value in self.values]
-        image, exact, _ = self._sweep(simple, ZERO)
-        if image == simple:
-            yield {place: exact[place] for place in self.together}
-        if image == simple or len(simple) <= SMALL:
-            yield {place: _normalised([_simplest(p, limit) for p in mixtures[place]]) for place in self.together}
+        limit, scale, together = 2 ** (self.bits // 3), self.game.scale, self.game.together.items()
+        simple = [simplest(value / scale, limit) * scale for value in self.values]
+        exact = []
+        for state, value in enumerate(simple):
+            best, mixture, _ = optimum(self.game.matrix(state, simple))
+            if best != value:
+                break
+            exact.append(mixture)
+        else:
+            yield {place: exact[state] for state, place in together}
+        if len(exact) == len(simple) or len(simple) <= SMALL:
+            yield {place: simplified(self._mine[state], limit) for state, place in together}
         # When wary, keep the tiny chances that make progress, and drop the far smaller ones that only delay.
         unit = ONE / 2 ** (self.bits * 5 // 12) if self.wary else self.stopping / 2**_SPARE_BITS
-        yield {place: _rounded(mixtures[place], unit) for place in self.together}
+        fine = {place: rounded(self._mine[state], unit) for state, place in together}
+        secure = {place: pinned[state][1] for state, place in together if state in pinned}
+        if len(simple) <= SMALL and any(fine[place] != mixture for place, mixture in secure.items()):
+            yield fine
+        yield (fine := fine | secure)
+        # A side that is behind takes small risks to delay its loss, which a patient opponent turns into certain ones.
+        for least in () if self.wary else (ONE / 2 ** (self.bits // part) for part in (5, 17)):
+            behind = (place for state, place in together if self.values[state] < least * scale and state not in pinned)
+            if safer := {p: _without(fine[p], least, unit) for p in behind if any(0 < x < least for x in fine[p])}:
+                yield (fine := fine | safer)
 
-    def _newton(self) -> bool:
-        """Whether it converged."""
-        tolerance, least, misses = self.scale * self.stopping / 2**_SPARE_BITS, None, 0
-        for step in count():
-            image, mine, yours = self._sweep(self.values, self.stopping)
-            residual = max(abs(new - old) for new, old in zip(image, self.values))
-            if residual <= tolerance:
-                return True
-            least, misses = (residual, 0) if least is None or residual < least else (least, misses + 1)
-            if misses > 5 or step > 50 + 2 * self.bits:
-                break
-            self.values = self._follow(self.values, image, mine, yours)
-        return False
+    def pins(self, margin: Rational) -> Pins:
+        """The values that seem exact, and can be secured though the others are `margin` too high."""
+        return pins(self.game, self.values, self._mine, self._yours, margin, 2 ** (self.bits // 3))
 
-    def _reply(self, values: Values) -> Values:
-        """What the maximiser gets by always playing as is best for these values, against the best reply."""
-        mine, tried = self._sweep(values, self.stopping)[1], []
-        for _ in range(50):
-            image, _, yours = self._sweep(values, self.stopping, mine)
-            if yours in tried:
-                break
-            tried.append(yours)
-            values = self._follow(values, image, mine, yours)
-        return values
+    def bounds(self, pinned: Pins) -> tuple[Mixtures, Values] | None:
+        """Mixtures, and for each place a value a little too low, so that one step of play can be seen to secure it.
 
-    def _sweep(
-        self, values: Values, stopping: Rational, fixed: Mixtures | None = None
-    ) -> tuple[Values, Mixtures, Mixtures]:
-        """Look one step ahead from each place. Return the new values, and both sides' mixtures."""
-        arena, image, mine, yours = self.arena, [], {}, {}
-        steps = zip(arena.target, arena.reward, arena.factor)
-        ahead = [reward if target < 0 else reward + factor * values[target] for target, reward, factor in steps]
-        for place, declared in enumerate(arena.declared):
-            self.beat()
-            if place not in self.matrices:
-                edges = slice(arena.first[place], arena.first[place + 1])
-                value = mean(ahead[edges], arena.chance[edges])
+        Fearing endless play everywhere makes every step cost a little. Pinned values are spared that.
+        """
+        return copy(self)._lowered(pinned)  # noqa: SLF001
+
+    def _lowered(self, pinned: Pins) -> tuple[Mixtures, Values] | None:
+        game, fears = self.game, self._fears
+        self._pinned, self._hints = {state: value for state, (value, _) in pinned.items()}, dict(self._hints)
+        self._fears = [max(FEAR * game.scale, -2 * min(self.values))] * len(fears)
+        self.values = [self._pinned.get(state, value) for state, value in enumerate(self.values)]
+        if (pinned or self._fears != fears) and not self.newton():
+            return None
+        unit = self.stopping * game.scale / max(game.scale, *map(abs, self.values)) / 2**_SPARE_BITS
+        mixtures = {
+            place: pinned[state][1] if state in pinned else rounded(self._mine[state], unit)
+            for state, place in game.together.items()
+        }
+        return mixtures, game.unfolded(self.values)
+
+    def sweep(self, values: Values, fixed: Play | None = None) -> tuple[Values, Play, Play]:
+        image, mine, yours = [], [], []
+        behind, ahead = self._chances_of_stopping()
+        for state, fear in enumerate(self._fears):
+            if not state % 16:
+                self.beat()
+            if state in self._pinned:
+                value, x, y = self._pinned[state], self._mine[state], self._yours[state]
             else:
-                rows = [[ahead[edge] for edge in line] for line in self.matrices[place]]
-                if fixed is None:
-                    best, mine[place], yours[place] = optimum(rows)
-                    value = finite(best)
-                else:
-                    value = min(replies := [mean(column, fixed[place]) for column in zip(*rows)])
-                    yours[place] = pure(replies.index(value), len(replies))
-            # Where the rules do not say what endless play is worth, each side has to fear it.
-            image.append(value - stopping * self._hurry(value) * (value if declared else value + 16 * self.scale))
+                value, x, y = self._step(state, self.game.matrix(state, values), fixed)
+                value -= (ahead if value > 0 else behind) * (value + fear)
+            image.append(value)
+            mine.append(x)
+            yours.append(y)
+        self._mine, self._yours = mine, yours
         return image, mine, yours
 
-    def _hurry(self, value: Rational) -> Rational:
-        return self._haste if value > 0 else ONE
+    def _step(self, state: int, rows: list[Values], fixed: Play | None) -> tuple[Rational, Mixture, Mixture]:
+        if fixed is not None:
+            value = min(replies := [mean(column, fixed[state]) for column in zip(*rows)])
+            return value, fixed[state], pure(replies.index(value), len(replies))
+        hint = self._hints.get(state) if len(rows) + len(rows[0]) > 4 else None
+        best, x, y = (hint and on_supports(rows, *hint)) or optimum(rows)
+        self._hints[state] = x, y
+        return finite(best), x, y
 
-    def _follow(self, values: Values, image: Values, mine: Mixtures, yours: Mixtures) -> Values:
-        """The values when both sides keep to these mixtures, as a correction to the present ones."""
-        fine = self.stopping / 4**_SPARE_BITS
-        unit = fine * self.scale * self.stopping
-        residuals = [round((new - old) / unit) * unit for new, old in zip(image, values)]
-        changes = _in_floats(self._chain(image, mine, yours, float), residuals) if len(values) > SMALL else None
-        if changes is None:
-            mine, yours = ({place: _rounded(side[place], fine) for place in side} for side in (mine, yours))
-            changes = ChainSystem(self._chain(image, mine, yours, Rational)).solve(residuals)
-        return [value + round(change / unit) * unit for value, change in zip(values, changes)]
+    def _chances_of_stopping(self) -> tuple[Rational, Rational]:
+        """When behind, and when ahead."""
+        return self.stopping, self.stopping * 2 ** (self.bits * 2 // 3 if self.wary else 0)
 
-    def _chain(
-        self, image: Values, mine: Mixtures, yours: Mixtures, number: Callable[[Rational], _Number]
-    ) -> list[dict[int, _Number]]:
-        """The Markov chain that these mixtures make, in floats or exactly."""
-        arena, rows = self.arena, []
-        for place, value in enumerate(image):
-            if place in self.matrices:
-                x, y = list(map(number, mine[place])), list(map(number, yours[place]))
-                chances = [(e, p * q) for line, p in zip(self.matrices[place], x) for e, q in zip(line, y) if p and q]
-            else:
-                chances = [(edge, number(arena.chance[edge])) for edge in arena.edges(place)]
-            row: dict[int, _Number] = {}
-            staying = number(1 - self.stopping * self._hurry(value))
-            for edge, chance in chances:
-                if (target := arena.target[edge]) >= 0:
-                    row[target] = chance * number(arena.factor[edge]) * staying + row.get(target, 0)
-            rows.append(row)
-        return rows
+    def error(self, values: Values, image: Values) -> Rational:
+        residual = max(abs(new - old) for new, old in zip(image, values))
+        return residual * (1 << _SPARE_BITS) / (self.game.scale * self.stopping)
 
+    def follow(self, values: Values, image: Values, mine: Play, yours: Play) -> Values:
+        unit = self.stopping**2 * self.game.scale / 4**_SPARE_BITS
+        residuals = [new - old for new, old in zip(image, values)]
+        behind, ahead = (1 - chance for chance in self._chances_of_stopping())
+        staying = [ZERO if s in self._pinned else ahead if v > 0 else behind for s, v in enumerate(image)]
+        changes = self._in_floats(mine, yours, staying, residuals) or self._in_full(mine, yours, staying, residuals)
+        return [v + round(change / unit) * unit if stays else v for v, change, stays in zip(values, changes, staying)]
 
-def _in_floats(rows: list[dict[int, float]], constants: Values) -> Values | None:
-    """Solve x = b + P x to a few digits, which is enough for a correction. None if floats cannot."""
-    largest = max(map(abs, constants)) or ONE
-    x = [float(constant / largest) for constant in constants]
-    system = Elimination(dict(enumerate(rows)), _too_costly)
-    system.forward(x)
-    if core := system.core:
-        import numpy as np
-        from threadpoolctl import threadpool_limits
-
-        matrix = np.identity(len(core))
-        for i, row in enumerate(renumbered(core, core)):
-            matrix[i, list(row)] -= list(row.values())
-        try:
-            with threadpool_limits(1):  # idle threads spin, which would double the time of the whole search
-                solution = np.linalg.solve(matrix, [x[i] for i in core])
-        except np.linalg.LinAlgError:
+    def _in_floats(self, mine: Play, yours: Play, staying: Values, residuals: Values) -> Values | None:
+        if self._floats is None:
             return None
-        for i, value in zip(core, solution.tolist()):
-            x[i] = value
-    system.backward(x, x)
-    return [Rational(value) * largest for value in x] if all(abs(value) < 1e11 for value in x) else None
+        largest = max(map(abs, residuals)) or ONE
+        changes = self._floats.correction(mine, yours, [*map(float, staying)], [float(r / largest) for r in residuals])
+        return None if changes is None else [Rational(change) * largest for change in changes]
+
+    def _in_full(self, mine: Play, yours: Play, staying: Values, residuals: Values) -> Values:
+        """Where play can last so long that floats lose every digit, use long floats."""
+        long_float: Any = gmpy2.mpfr  # the stubs leave out its arithmetic, which is inexact
+        with gmpy2.context(precision=2 * (self.bits + 2 * _SPARE_BITS)):
+            rows = {
+                state: {target: long_float(stays * weight) for target, weight in followed(*play).onward.items()}
+                for state, (stays, play) in enumerate(zip(staying, zip(self.game.matrices, mine, yours)))
+            }
+            x, system = list(map(long_float, residuals)), Elimination(rows, watch=lambda _: self.beat())
+            system.forward(x)
+            system.backward(x, x)
+        return list(map(Rational, x))
 
 
-def _too_costly(entries: int, size: int) -> bool:
-    """Whether NumPy would be quicker on all the rows that are left."""
-    return entries > 16 and entries * 150**2 > size**2
-
-
-def _simplest(number: Rational, limit: int) -> Rational:
-    return rational(fraction(number).limit_denominator(limit))
-
-
-def _normalised(weights: Mixture) -> Mixture:
-    total = sum(weights, ZERO)
-    return [weight / total for weight in weights]
-
-
-def _rounded(mixture: Mixture, unit: Rational) -> Mixture:
-    """A nearby mixture in multiples of a unit."""
-    chances = [round(chance / unit) * unit for chance in mixture]
-    chances[chances.index(max(chances))] += 1 - sum(chances)
-    return chances
+def _without(mixture: Mixture, least: Rational, unit: Rational) -> Mixture:
+    """The mixture with its small chances given to its likeliest move."""
+    return rounded([chance if chance >= least else ZERO for chance in mixture], unit)

@@ -1,7 +1,6 @@
 """A lower and an upper bound on every node, one strongly connected component at a time. Mostly the two are equal."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from fractions import Fraction
 
 from parlour.base.errors import LimitError, UnsolvedError
@@ -9,13 +8,13 @@ from parlour.base.progress import Monitor, Progress, silent
 from parlour.exact.components import components
 from parlour.exact.digits import decimal
 from parlour.exact.numbers import ONE, ZERO, Rational, fraction, rational
-from parlour.exact.values import GAIN, Infinite, Interval, OppositeInfinitiesError, Utility, finite, mean, public
+from parlour.exact.values import Infinite, Interval, OppositeInfinitiesError, Utility, finite, mean, public
 from parlour.rules.graph import Graph
 from parlour.rules.recorder import TOGETHER
 from parlour.rules.trees import lines
-from parlour.solver.simultaneous.guarantees import Guarantee, MatrixArena
-from parlour.solver.simultaneous.matrices import Mixture, gap, optimum
-from parlour.solver.simultaneous.search import SMALL, MixtureSearch
+from parlour.solver.simultaneous.guarantees import MatrixArena
+from parlour.solver.simultaneous.matrices import gap, optimum
+from parlour.solver.simultaneous.tightening import halvings, tightest
 from parlour.solver.simultaneous.zero_sum import ZeroSum
 from parlour.solver.solution import rounded_out
 from parlour.solver.strategy import ForkSolution
@@ -71,7 +70,7 @@ class MixedValuation:
         order, self.loops = components(graph.first, graph.target)
         # Errors add up along a path, so the loops share a quarter of the width and the roundings another.
         self._slack = rational(self.width) / (4 * len(self.loops) or 1)
-        self._unit: Rational = ONE / 2 ** _bits(rational(self.width) / (8 * len(order)))
+        self._unit: Rational = ONE / 2 ** halvings(rational(self.width) / (8 * len(order)))
         done = 0
         for start, stop in [*self.loops, (len(order), len(order))]:
             for node in order[done:start]:
@@ -167,62 +166,11 @@ class MixedValuation:
             return
         sides = MatrixArena(loop, self.edge_interval)
         try:
-            found = self._guarantee(sides, inherited + self._slack)
+            found = tightest(sides, inherited, self._slack, self._beat)
         except NoLoopValueError as error:
             raise unsolved(graph, error.cause, sides.cycle(error.cycle)) from None
         for node, fork in found.forks.items():
             self._keep(node, fork)
-
-    def _guarantee(self, loop: MatrixArena, allowed: Utility) -> Guarantee:
-        if not loop.matrices:
-            return loop.prove({})
-        found = self._tighten(loop, MixtureSearch(loop, self._beat), allowed, None)
-        if found.width > allowed and found.width is not GAIN:
-            return self._tighten(loop, MixtureSearch(loop, self._beat, wary=True), allowed, found)
-        return found
-
-    def _tighten(self, loop: MatrixArena, search: MixtureSearch, allowed: Utility, best: Guarantee | None) -> Guarantee:
-        """Prove ever finer mixtures, until the bounds are close enough or stop closing."""
-        arena = loop.arena
-        # A small loop gets spare digits, to show up a rational value.
-        first = max(_bits(self._slack / search.scale) + 12, 120 if len(arena.side) <= SMALL else 32)
-        # The chance of stopping has to fall well below the game's own chances before it can be blamed.
-        patience = 2 * first + 4 * max(p.denominator.bit_length() for p in (*arena.chance, *arena.factor))
-        bits, failure = 4, None
-        while True:
-            search.refine(bits)
-            if bits >= first:
-                before = best.width if best else GAIN
-                for mixtures in search.proposals():
-                    try:
-                        best = _improved(loop, best, mixtures)
-                    except NoLoopValueError as error:
-                        failure = error
-                    if best and best.width == 0:
-                        break
-                stuck = bits >= patience and not (best and best.width * 16 < before)
-                if best and (stuck or not best.width > allowed):
-                    return best
-                if stuck and failure:
-                    raise failure
-            bits = min(2 * bits, first) if bits < first else 2 * bits
-
-
-def _improved(loop: MatrixArena, best: Guarantee | None, mixtures: dict[int, Mixture]) -> Guarantee:
-    """Prove a proposal. It may suit only one side, or part of the loop, so try it joined to the best so far too."""
-    found = loop.prove(mixtures)
-    if best is None:
-        return found
-    rivals = [best, found]
-    if found.width != 0 and (spliced := found.spliced(best)):
-        with suppress(NoLoopValueError):
-            rivals.insert(0, loop.prove(spliced))
-    return min(rivals, key=lambda guarantee: guarantee.width)
-
-
-def _bits(small: Rational) -> int:
-    """A number of halvings that takes 1 below this."""
-    return int(1 / small).bit_length()
 
 
 def _end(value: Utility, upper: int) -> str:

@@ -29,14 +29,16 @@ class NoLoopValueError(Exception):
         self.cause, self.cycle = cause, cycle
 
 
-def stalling_edges(arena: Arena, best: dict[int, list[int]], values: Sequence[Rational]) -> set[int]:
+def stalling_edges(
+    arena: Arena, best: dict[int, list[int]], values: Sequence[Rational], sides: Sequence[int] = (1, -1)
+) -> set[int]:
     """The best edges that a side must not keep taking. With these left out, any choice of best edges is optimal."""
     # A discount counts as a chance of leaving.
     onward = [target if factor == 1 else -1 for target, factor in zip(arena.target, arena.factor)]
     stalls: set[int] = set()
     for region in _end_components(arena, {node: [onward[edge] for edge in edges] for node, edges in best.items()}):
         unsettled = {node for node in region if not arena.declared[node] or _is_gamble(arena, node, values)}
-        for side in (1, -1):
+        for side in sides:
             if unsafe := unsettled | {node for node in region if side * values[node] > 0}:
                 rank, safe = _ranks(arena, region, side, unsafe)
                 for node in (node for node in region if arena.side[node] == side):

@@ -28,7 +28,8 @@ def data_frame(rows: Sequence[Row]) -> "DataFrame":
 
 def _results(rows: Sequence[Row]) -> dict[str, Sequence[object]]:
     """The columns that a sweep's CSV has too."""
-    payoffs = list(zip_longest(*((None,) if row.value is None else shares(row.value) for row in rows)))
+    values: list[Sequence[Number | None]] = [(None,) if row.value is None else shares(row.value) for row in rows]
+    payoffs = list(zip_longest(*values))
     suffixes = [f"_{player}" for player in range(len(payoffs))] if len(payoffs) > 1 else [""]
     estimates: list[list[Number | None]] = [list(column) for column in payoffs]
     for number, row in enumerate(rows):

@@ -127,7 +127,7 @@ def test_part_of_a_loop_is_exact_and_waiting_is_not_best():
             move = choose(["wait", "on", "cash"])
             return 5 if move == "cash" else ring(int(move == "on"))
         mine, yours = together([0, 1], [0, 1])
-        return 1 + 0.5 * ring((here + 1) % 30) if mine == yours == 0 else mine == yours
+        return 1 + 0.5 * ring((here + chance([0, 1])) % 30) if mine == yours == 0 else mine == yours
 
     solution = solve(ring())
     assert (solution.value, solution.best(), solution.value_at(ring(1))) == (5, ("cash",), None)

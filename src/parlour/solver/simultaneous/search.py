@@ -36,7 +36,7 @@ class MixtureSearch(FixedPointSearch[Values, Play]):
         """A `wary` side stops far more often when ahead than when behind, so it takes no risks just to delay a loss."""
         self.game, self.beat, self.wary = game, beat, wary
         self.values = [ZERO] * len(game.matrices)
-        self.bits = 0
+        self.bits = self._failures = 0
         self._fears = [ZERO if declared else FEAR * game.scale for declared in game.declared]
         self._pinned: dict[int, Rational] = {}
         self._hints: dict[int, tuple[Sequence[object], Sequence[object]]] = {}
@@ -57,6 +57,11 @@ class MixtureSearch(FixedPointSearch[Values, Play]):
         if not (arrived := super().refine(bits)):
             self.sweep(self.values)  # so that the mixtures belong to the values
         return arrived
+
+    def newton(self) -> bool:
+        converged = super().newton()
+        self._failures += not converged
+        return converged
 
     @property
     def stopping(self) -> Rational:
@@ -157,7 +162,7 @@ class MixtureSearch(FixedPointSearch[Values, Play]):
         return [v + round(change / unit) * unit if stays else v for v, change, stays in zip(values, changes, staying)]
 
     def _in_floats(self, mine: Play, yours: Play, staying: Values, residuals: Values) -> Values | None:
-        if self._floats is None:
+        if self._floats is None or self._failures > 1:  # rounding may be what sends the search in circles
             return None
         largest = max(map(abs, residuals)) or ONE
         changes = self._floats.correction(mine, yours, [*map(float, staying)], [float(r / largest) for r in residuals])

@@ -13,11 +13,9 @@ from parlour.exact.numbers import ONE
 from parlour.exact.values import Utility, finite, share
 from parlour.formats.forms import distinct, one_line, text_of
 from parlour.rules.graph import Graph
-from parlour.rules.limits import path_limit
-from parlour.rules.recorder import TOGETHER
-from parlour.rules.trees import expand
 from parlour.solver.hidden.histories import STRIDE, Everything, InformationSet, Node, Tree
 from parlour.solver.hidden.unfolding import unfold
+from parlour.solver.simultaneous.zero_sum import movers
 
 MOST_PROFILES = 1_000_000
 MOST_STRATEGIES = 10_000
@@ -107,8 +105,7 @@ def _tree_of(graph: Graph, max_states: int, progress: Progress) -> Tree:
     if loops:
         again = graph.position(graph.holder(order[loops[0][0]]))
         raise InputError(f"Play can return to {again!r}, and Gambit's games are finite trees. Limit the rounds.")
-    if any(owner == TOGETHER and len(odds or ()) > 2 for owner, odds in zip(graph.owner, graph.odds)):
-        return _tree_of_table(graph, max_states)
+    movers(graph)  # it refuses a player who has no payoff
     try:
         return unfold(graph, max_states, progress)
     except LimitError:
@@ -116,27 +113,6 @@ def _tree_of(graph: Graph, max_states: int, progress: Progress) -> Tree:
             "Gambit's files spell out every history, and this game has too many. Export a smaller game, or raise "
             "--max-states (max_states= in Python)."
         ) from None
-
-
-def _tree_of_table(graph: Graph, max_states: int) -> Tree:
-    """The players of one `together` choose in turn, each unseen. `unfold` does this only for two."""
-    if len(graph.owner) > 1:
-        raise InputError("A `together` of three or more players is written only if it is the whole game.")
-    start = graph.position(0)
-    fork = expand(start, path_limit(max_states))[-1]
-    nodes = [Node(0, start)]
-    level, decisions, stride = nodes[:], [], len(fork.labels)
-    for player, width in enumerate(fork.odds):
-        stride //= width
-        moves = tuple(fork.labels[place * stride][player] for place in range(width))
-        decisions.append(decision := InformationSet(player, Everything(()), moves, level))
-        for node in level:
-            node.decision, node.children = decision, [Node(len(nodes) + place, start) for place in range(width)]
-            nodes += node.children
-        level = [child for node in level for child in node.children]
-    for node, step in zip(level, graph.step):
-        node.payoff = graph.rewards[step]
-    return Tree(nodes, decisions)
 
 
 def _strategies(tree: Tree, player: int, most: int) -> list[Strategy]:

@@ -8,9 +8,8 @@ from parlour.base.errors import LimitError, UnsolvedError
 from parlour.base.progress import Monitor, Progress
 from parlour.exact.lemke import equilibrium
 from parlour.exact.numbers import ZERO, Rational
-from parlour.exact.values import entry, finite
 from parlour.solver.general_sum.stages import FAILED_CHECK
-from parlour.solver.hidden.histories import InformationSet, Tree, pure
+from parlour.solver.hidden.histories import InformationSet, Tree, paid, pure
 from parlour.solver.hidden.sequences import Sequences, behaviour
 from parlour.solver.hidden.sides import reply_off_path
 
@@ -36,7 +35,7 @@ def find_equilibrium(tree: Tree, senses: Mapping[int, int], progress: Progress) 
         if len(senses) == 1:
             profile |= own.best_reply(profile, senses[player], player)[1]
         reply_off_path(own, profile, senses[player], player)
-    if any(own.best_reply(profile, senses[p], p)[0] != tree.values(profile, p)[0] for p, own in recalls.items()):
+    if any(own.best_reply(profile, senses[p], p)[0] != tree.value(profile, p) for p, own in recalls.items()):
         raise UnsolvedError(FAILED_CHECK)
     return profile
 
@@ -50,7 +49,7 @@ def _by_lemke(
     payoffs: dict[tuple[int, int], list[Rational]] = defaultdict(lambda: [ZERO, ZERO])
     for node, chance in zip(tree.nodes, tree.reach({})):
         for side, player in () if node.children else enumerate(recalls):
-            gain = senses[player] * chance * finite(entry(node.payoff, player))
+            gain = senses[player] * chance * paid(node.payoff, player)
             payoffs[one.last[node.number], other.last[node.number]][side] += gain
     monitor, pivots = Monitor(progress, "The search for an equilibrium outgrows the free memory."), count()
     sides = [[(own.parents[decision], moves) for decision, moves in own.numbers.items()] for own in (one, other)]

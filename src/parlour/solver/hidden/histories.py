@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from parlour.exact.numbers import ONE, ZERO, Rational
-from parlour.exact.values import Utility, finite
+from parlour.exact.values import Utility, entry, finite
 from parlour.rules.brief import brief, call_text
 from parlour.rules.positions import Position
 
@@ -117,14 +117,14 @@ class Tree:
 
     def value(self, profile: Profile, player: int = 0) -> Rational:
         """The first of `values`."""
-        return sum((chance * share(node.payoff, player) for node, chance in self.endings(profile)), ZERO)
+        return sum((chance * paid(node.payoff, player) for node, chance in self.endings(profile)), ZERO)
 
     def values(self, profile: Profile, player: int = 0) -> list[Rational]:
         """The expected total from each node, of that entry of the payoff."""
         values = [ZERO] * len(self.nodes)
         for node in reversed(self.nodes):
             if not node.children:
-                values[node.number] = share(node.payoff, player)
+                values[node.number] = paid(node.payoff, player)
                 continue
             for child, weight in zip(node.children, profile[node.decision] if node.decision else node.chances):
                 if weight:
@@ -132,8 +132,8 @@ class Tree:
         return values
 
 
-def share(payoff: Utility, player: int = 0) -> Rational:
-    return finite(payoff[player] if isinstance(payoff, tuple) else payoff)
+def paid(payoff: Utility, player: int = 0) -> Rational:
+    return finite(entry(payoff, player))
 
 
 def pure(decision: InformationSet, index: int) -> list[Rational]:

@@ -9,7 +9,7 @@ from parlour.exact.linear import Row
 from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.exact.programs import Program, maximise
 from parlour.rules.brief import brief
-from parlour.solver.hidden.histories import InformationSet, Node, Profile, Tree, pure, share
+from parlour.solver.hidden.histories import InformationSet, Node, Profile, Tree, paid, pure
 
 _Gain = TypeVar("_Gain", int, Rational)
 
@@ -63,7 +63,7 @@ class Sequences:
         """The value and moves that make `sense` times a player's payoff highest, if others keep to a profile."""
         gains = [ZERO] * self.count
         for node, chance in self.tree.endings({d: weights for d, weights in profile.items() if d not in self.numbers}):
-            gains[self.last[node.number]] += sense * chance * share(node.payoff, player)
+            gains[self.last[node.number]] += sense * chance * paid(node.payoff, player)
         return sense * self.fold(gains), self.picks(gains)
 
     def forgotten(self) -> str:
@@ -107,7 +107,7 @@ def _program(tree: Tree, high: Sequences, low: Sequences) -> Program:
     no value is negative and more weight never hurts, so the usual equations can be inequalities.
     """
     ends, reach = [node for node in tree.nodes if not node.children], tree.reach({})
-    payoffs = [share(node.payoff) for node in ends]
+    payoffs = [paid(node.payoff) for node in ends]
     least = min(payoffs)
     # Scaled so that the likeliest ending counts as 1: HiGHS takes tiny entries for 0.
     likeliest = max([reach[node.number] for node in ends])

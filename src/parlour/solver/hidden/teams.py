@@ -7,7 +7,7 @@ from math import lcm, log2
 from parlour.base.errors import LimitError, UnsolvedError
 from parlour.base.progress import Progress
 from parlour.exact.numbers import ZERO, Rational
-from parlour.solver.hidden.histories import STRIDE, InformationSet, Tree, pure, share
+from parlour.solver.hidden.histories import STRIDE, InformationSet, Tree, paid, pure
 from parlour.solver.hidden.sequences import Sequences
 
 MOST_STEPS = 100_000_000
@@ -103,7 +103,7 @@ class _TeamSearch:
             for index, child in enumerate(node.children):
                 needs[child.number] = need | 1 << numbers[index] if numbers else need
             if not node.children:
-                gains[need, self.replier.last[node.number]] += sense * reach[node.number] * share(node.payoff)
+                gains[need, self.replier.last[node.number]] += sense * reach[node.number] * paid(node.payoff)
         unit = lcm(*{int(gain.denominator) for gain in gains.values()})
         terms: dict[int, list[Term]] = defaultdict(list)
         for (need, sequence), gain in gains.items():

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from copy import deepcopy
 from enum import Enum
+from math import prod
 from typing import Any, NamedTuple, TypeAlias
 
 from parlour.base.errors import ParlourError, RulesError, UnsolvedError
@@ -199,13 +200,21 @@ class _Unfolder:
         return self.chances[odds]
 
     def split(self, node: Node, fork: int, call: _Call, so_far: _Labels) -> Iterator[tuple[Node, Sequence[int]]]:
-        """Make a `together` into two decisions. Give each node of the second, with the places of its branches."""
-        labels, (_, width), node.together = self.labels[fork], self.graph.odds[fork] or (), True
-        rows, columns = [pair[0] for pair in labels[::width]], [pair[1] for pair in labels[:width]]
-        for row in self.decide(node, int(call.swapped), EVERYTHING, rows, call, so_far):
-            node.children.append(blind := self.new(call.position, call.swapped))
-            order = self.decide(blind, 1 - call.swapped, EVERYTHING, columns, call, so_far)
-            yield blind, [row * width + column for column in order]
+        """Make a `together` into one blind decision after another. Give each node of the last, with its branches."""
+        labels, shape, node.together = self.labels[fork], self.graph.odds[fork] or (), True
+        level = [(node, 0)]
+        for place, count in enumerate(shape):
+            run, onward = prod(shape[place + 1 :]), list[tuple[Node, int]]()
+            moves = [joint[place] for joint in labels[: count * run : run]]
+            for parent, first in level:
+                order = self.decide(parent, place ^ call.swapped, EVERYTHING, moves, call, so_far)
+                branches = [first + index * run for index in order]
+                if place == len(shape) - 1:
+                    yield parent, branches
+                else:
+                    parent.children += [self.new(call.position, call.swapped) for _ in branches]
+                    onward += zip(parent.children, branches)
+            level = onward
 
     def decide(
         self, node: Node, player: int, sees: Hashable, labels: Sequence[object], call: _Call, so_far: _Labels

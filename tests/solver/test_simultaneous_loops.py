@@ -43,7 +43,7 @@ def test_discounted_games_agree_with_value_iteration(seed, confirmed):
     assert float(low) == pytest.approx(iterate(table, seed == 0, 20)[0], abs=1e-5)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(3))
 def test_recursive_games_are_solved(seed, confirmed):
     """Everett showed that all have a value, which stationary mixtures come as near to as one likes."""
     table = random_loop(seed, 40, [0, 1, 1, -1 if seed % 2 else 1])

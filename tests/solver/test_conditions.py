@@ -195,6 +195,6 @@ def test_other_tools(tmp_path):
     assert (low < F(3, 2) < high, check(tuesday).status) == (True, "exact")
     with pytest.raises(LimitError, match="held in 0 of"):
         simulate(lambda: given(False))
-    for work in (lambda: certify(tuesday, tmp_path / "proof"), lambda: draw(solve(tuesday)), lambda: given(True)):
+    for work in (lambda: certify(tuesday, tmp_path / "proof"), lambda: solve(tuesday).cursor(), lambda: given(True)):
         with pytest.raises(ParlourError, match="`given`"):
             work()

@@ -13,6 +13,7 @@ from flint import fmpq_mat
 from parlour import UnsolvedError, audit, chance, check, choose, draw, game, simulate, solve, together
 from parlour.exact import lemke
 from parlour.policies.play import Match
+from parlour.show.report import as_json
 from parlour.solver.general_sum import stages
 
 DILEMMA = {"CC": (3, 3), "CD": (0, 5), "DC": (5, 0), "DD": (1, 1)}
@@ -222,6 +223,17 @@ def test_a_repeated_dilemma():
     assert solve(for_ever(discount=F(9, 10))).value == (10, 10)
 
 
+def test_the_json_of_a_game_in_stages_names_its_decisions():
+    (equilibrium,) = as_json(solve(dilemma(300)))["equilibria"]
+    assert equilibrium["cut"] and [len(strategy) for strategy in equilibrium["strategies"]] == [200, 200]
+    assert equilibrium["strategies"][0][1] == {
+        "position": "dilemma(left=299)",
+        "so_far": [],
+        "moves": ["C", "D"],
+        "chances": ["0", "1"],
+    }
+
+
 def test_what_is_collected_before_the_only_choice_counts():
     @game
     def bonus():
@@ -232,9 +244,38 @@ def test_what_is_collected_before_the_only_choice_counts():
     assert [each.payoffs for each in solve(bonus()).equilibria] == [(3, 3), (2, 4), (F(5, 3), F(8, 3))]
 
 
+@game
+def stag_hunt(*, moves="SH", dawdle=False):
+    mine, yours = together(moves, moves)
+    while dawdle and chance(range(6)):
+        pass
+    return 3 if mine == "H" else 4 * (yours == "S"), 3 if yours == "H" else 4 * (mine == "S")
+
+
+@pytest.mark.parametrize("start", [stag_hunt(moves="SSHH"), stag_hunt(dawdle=True)])
+def test_repeated_moves_and_later_chance_change_no_equilibrium(start):
+    assert solve(start).complete and solve(start).equilibria == solve(stag_hunt()).equilibria
+
+
+def test_too_many_ties_are_not_listed():
+    payoffs = {(i, j): (3 * (i % 2 == j % 2), 2 * (i % 2 == j % 2)) for i in range(30) for j in range(30)}
+    solution = solve(table(shape=(30, 30), payoffs=payoffs))
+    assert (solution.complete, len(solution.equilibria)) == (False, 450)
+
+
+def test_a_loop_keeps_an_equilibrium_once_it_has_one():
+    nodes = (("together", (((3, 3), 1, None), ((3, 0), F(9, 10), 0), ((2, 1), F(9, 10), 0), ((2, 2), 1, None))),)
+    assert solve(staged(nodes=nodes)).value == (20, 10)
+
+
+def test_a_general_sum_match_names_no_winner():
+    assert Match(solve(stag_hunt()), 0, None, 0, (1,)).result is None
+
+
 def test_a_constant_sum_is_solved_as_zero_sum():
     solution = solve(table(shape=(2, 2), payoffs={(0, 0): (1, 0), (0, 1): (0, 1), (1, 0): (0, 1), (1, 1): (1, 0)}))
     assert (solution.value, solution.interval) == ((F(1, 2), F(1, 2)), (F(1, 2), F(1, 2)))
+    assert solution.equilibria[0].strategies == solution.mixtures()
 
 
 def test_three_players_can_be_walked_played_simulated_drawn_and_saved(tmp_path):

@@ -24,7 +24,7 @@ from parlour.exact.domains import Interval
 from parlour.exact.values import shares
 from parlour.rules.limits import limits_of
 from parlour.show.pictures import draw
-from parlour.solver import HiddenSolution, LabelledSolution, Solution, SymbolicSolution, check, solve
+from parlour.solver import HiddenSolution, Solution, SymbolicSolution, check, solve
 from parlour.solver.conformance import SAMPLE
 from parlour.solver.intervals.solution import IntervalSolution
 from parlour.solver.solution import USUAL_WIDTH
@@ -142,7 +142,7 @@ def _answered(
 def _check_extras(solution: Solution, length: bool) -> None:
     if isinstance(solution, SymbolicSolution | PointwiseSolution):
         raise InputError("--length and --distribution cannot be given with a symbol. Give it a number.")
-    if solution.value is None and not isinstance(solution, LabelledSolution | IntervalSolution):
+    if solution.value is None and solution.status != "exact" and not isinstance(solution, IntervalSolution):
         raise InputError("--length and --distribution need an exact solution, and this one is only bounded.")
     if length and isinstance(solution, HiddenSolution):
         raise InputError("--length is not available for a game with hidden information (`sees`).")

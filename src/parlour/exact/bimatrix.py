@@ -17,6 +17,8 @@ Matrix = Sequence[Sequence[Rational]]
 Mixtures = tuple[list[Rational], list[Rational]]
 Work = Callable[[int], None]
 """Told how many entries each pivot changes. It may raise, to give up."""
+COST_A_MOVE = 40
+"""To check and keep one move of an equilibrium takes as long as to change so many entries."""
 
 
 class _Vertex(NamedTuple):
@@ -42,7 +44,9 @@ def extreme_equilibria(a: Matrix, b: Matrix, work: Work) -> list[Mixtures]:
     found = []
     for face, group in faces.items():
         ys = list(_vertices(mine, rows, [j for j in columns if face >> j & 1], work))
-        found += [(_mixture(x, len(a)), _mixture(y, len(b))) for x, y in _matches(group, ys)]
+        for x, y in _matches(group, ys):
+            work(COST_A_MOVE * (len(a) + len(b)))
+            found.append((_mixture(x, len(a)), _mixture(y, len(b))))
     return found
 
 

@@ -1,10 +1,11 @@
 """A game from payoff matrices."""
 
 from collections.abc import Sequence
+from math import isfinite
 from typing import Any
 
 from parlour.base.errors import InputError, within
-from parlour.exact.numbers import Rational, is_number, rational
+from parlour.exact.numbers import Rational, is_number, rational, simple_fraction
 from parlour.exact.values import Payoffs, Utility
 from parlour.formats.forms import StrategicForm
 from parlour.formats.games import DataGame
@@ -45,6 +46,8 @@ def _matrix(given: object, name: str) -> list[list[Rational]]:
 def _items(given: Any) -> Sequence[object]:
     """Nothing, if it is not a list or an array."""
     given = given.to_numpy() if hasattr(given, "to_numpy") else given
+    if str(getattr(given, "dtype", "")) in ("float16", "float32"):
+        given = given.astype(str).astype(float)  # as they are printed, and not with the noise of widening them
     given = given.tolist() if hasattr(given, "tolist") else given
     return given if isinstance(given, Sequence) and not isinstance(given, str | bytes) else ()
 
@@ -53,4 +56,10 @@ def _entry(entry: object, place: str) -> Rational:
     with within(place):
         if not is_number(entry):
             raise InputError(f"{brief(entry)} is not a number.")
+        if isinstance(entry, float) and simple_fraction(entry) is None:
+            raise InputError(
+                f"{entry} is not a simple fraction. Round the matrix, as in `a.round(6)`."
+                if isfinite(entry)
+                else f"{entry} is not a finite number."
+            )
         return rational(entry)

@@ -104,9 +104,12 @@ class StationarySolution(Solution):
         if not isinstance(self.value, tuple):
             raise self._refusal("equilibria")
         tables: list[dict[object, object]] = [{} for _ in self.value]
-        for cursor in decisions_from(self.cursor()):
+        decisions = list(decisions_from(self.cursor())) if self.has_choices else []
+        is_table = len(decisions) == 1 and decisions[0].kind == "together" and not self.has_loops
+        for cursor in decisions:
             for player in cursor.players:
-                tables[player][cursor.position, as_key(cursor.so_far)] = played(cursor, player)
+                mixture = played(cursor, player)
+                tables[player] |= mixture if is_table else {(cursor.position, as_key(cursor.so_far)): mixture}
         return (NashEquilibrium(self.value, tuple(tables)),)
 
     def distribution(self, *, bounded: Fraction | float | None = None) -> dict[Value, Fraction]:

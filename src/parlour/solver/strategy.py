@@ -97,9 +97,8 @@ class Strategy(ABC, Generic[V]):
     @cached_property
     def features(self) -> Features:
         graph = self.graph
-        return Features(
-            graph.players, bool(self.valuation.loops), min(graph.scales) < 0, any(graph.aim), graph.has_chance()
-        )
+        chooses = graph.simultaneous or any(graph.aim)
+        return Features(graph.players, bool(self.valuation.loops), min(graph.scales) < 0, chooses, graph.has_chance())
 
     @cached_property
     def pays_0_or_1(self) -> bool:

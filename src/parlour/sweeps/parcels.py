@@ -166,6 +166,8 @@ def read_row(settings: Mapping[str, object], record: Record) -> Row:
 def _written(value: object) -> object:
     if isinstance(value, tuple):
         return list(map(_written, value))
+    if value is None:
+        raise ParlourError("A sweep holds numbers, and this game has no value. `solve` says why.")
     if not is_number(value):
         raise ParlourError("A sweep holds numbers, and this value is a formula. Give the symbol a range instead.")
     return in_full(cast(Fraction, value))

@@ -254,6 +254,8 @@ class Match:
         payoff, own = self.payoff, self.own_payoff
         if payoff is None or own is None or self.start.game.minimize:
             return None
+        if isinstance(payoff, tuple) and not self._is_contest(payoff):
+            return None
         if isinstance(payoff, tuple):
             return "lost" if own < max(payoff) else "won" if payoff.count(own) == 1 else "drew"  # type: ignore[operator]
         if self.is_win_or_loss:
@@ -262,6 +264,13 @@ class Match:
         if not (opposed and self._payoffs.low < 0 < self._payoffs.high):
             return None
         return "won" if own > 0 else "lost" if own < 0 else "drew"  # type: ignore[operator]
+
+    def _is_contest(self, payoff: tuple[Number, ...]) -> bool:
+        """Whether the players seem to share out a fixed total. Otherwise to get more than another is not to win."""
+        if not self._perfect.is_solved:
+            return sum(payoff) in (0, 1)
+        totals = (sum(low) for low, _ in self._perfect.first.intervals if isinstance(low, tuple))
+        return all(total == sum(payoff) for total in totals)
 
     @property
     def _payoffs(self) -> RealInterval:

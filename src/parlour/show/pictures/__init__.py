@@ -13,6 +13,7 @@ from parlour.base.progress import Progress, silent
 from parlour.rules import Game, Position
 from parlour.show.dispatch import Dispatcher
 from parlour.solver import Bounds
+from parlour.solver.general_sum.solution import NoPureSolution
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -103,6 +104,8 @@ def _no_picture(result: object) -> Picture:
         hint = "Solve it first: draw(solve(...))."
     elif isinstance(result, Bounds):
         hint = "It holds no moves. Solve the game without `bounded`."
+    elif isinstance(result, NoPureSolution):
+        raise InputError("There is no best play to draw, since this game has no pure equilibrium.")
     raise InputError(f"There is no picture of this {type(result).__name__}. {hint}")
 
 

@@ -13,6 +13,7 @@ from parlour.exact.numbers import Rational, fraction
 from parlour.exact.values import Interval, Utility, finite, public, shares
 from parlour.rules.exploration import explore
 from parlour.rules.graph import Graph
+from parlour.rules.mistakes import mistake
 from parlour.rules.positions import Position
 from parlour.rules.trees import Fork, Leaf
 from parlour.solver.cursor import StateCursor
@@ -41,19 +42,23 @@ class _NashAnalysis(Analysis):
         super().__init__(position, strategy.max_states, graph.players)
         self._solved: dict[Fork, ForkSolution] = {}
         self._branches: dict[Fork, list[Utility]] = {}
-        for fork, node in (
-            zip(self.forks, graph.nodes(number)) if identical(graph.states[number], position.state) else ()
-        ):
-            self._solved[fork], self._branches[fork] = (
-                valuation.fork(node),
-                list(map(valuation.edge_value, graph.edges(node))),
-            )
-        wish = -1 if position.game.minimize else 1
-        for fork in () if self._solved else self.forks:  # a set in its state lists its moves in another order
+        if identical(graph.states[number], position.state):
+            for fork, node in zip(self.forks, graph.nodes(number)):
+                self._solved[fork] = valuation.fork(node)
+                self._branches[fork] = list(map(valuation.edge_value, graph.edges(node)))
+        elif self._look_ahead() != valuation.interval(number)[0]:
+            problem = "A set here lists the moves in another order than when it was solved. Sort them with `sorted`."
+            raise UnsolvedError(str(mistake(problem, position)))
+
+    def _look_ahead(self) -> Utility | None:
+        """Solve the forks from the values of the positions that they lead to, and give this one's."""
+        wish = -1 if self.position.game.minimize else 1
+        for fork in self.forks:
             values = self._branches[fork] = list(map(self._ahead, fork.branches))
-            solved = solve_fork(values, fork.owner, wish, fork.shape, fork.chances, lambda: None)
-            assert solved, "the same stage was solved in another order"
+            if (solved := solve_fork(values, fork.owner, wish, fork.shape, fork.chances, lambda: None)) is None:
+                return None
             self._solved[fork] = solved
+        return self._solved[self.root].low
 
     def _ahead(self, branch: Fork | Leaf) -> Utility:
         if isinstance(branch, Fork):
@@ -110,7 +115,9 @@ class NashSolution(MixedSolution):
             mixtures = [mixture_of(own, map(fraction, mix)) for own, mix in zip(moves, play.mixtures or ())]
             return NashEquilibrium(payoffs, (*mixtures, *({} for _ in payoffs[len(mixtures) :])))
 
-        return tuple(map(named, plays))
+        # A move that the rules list twice would give the same equilibrium twice.
+        found = {tuple(tuple(mix.values()) for mix in each.strategies): each for each in map(named, plays)}
+        return tuple(found.values())
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from parlour.base.errors import UnsolvedError
 from parlour.exact.bimatrix import extreme_equilibria
 from parlour.exact.lemke import equilibrium
-from parlour.exact.numbers import ZERO, Rational
-from parlour.exact.values import joint
+from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.rules.trees import branch_of, lines
 from parlour.solver.simultaneous.matrices import pure
 
@@ -43,7 +43,10 @@ def listed_equilibria(gains: Gains, shape: Sequence[int], beat: Callable[[], Non
             found, complete = _extreme(gains, shape, beat), True
         except _TooManyVerticesError:
             found = found or [_by_lemke(gains, shape, beat)]
-    plays = [_checked(gains, shape, mixtures) for mixtures in found]
+    plays = []
+    for mixtures in found:
+        beat()
+        plays.append(_checked(gains, shape, mixtures))
     return sorted(plays, key=lambda play: (preference(play.gains), play.mixtures), reverse=True), complete
 
 
@@ -56,12 +59,12 @@ def one_equilibrium(gains: Gains, shape: Sequence[int], beat: Callable[[], None]
 
 
 def _pure(gains: Gains, shape: Sequence[int]) -> list[tuple[list[Rational], ...]]:
-    stable = set(range(len(gains)))
+    steady = set(range(len(gains)))
     for player in range(len(shape)):
         for rivals in zip(*lines(shape, player)):
             most = max(gains[branch][player] for branch in rivals)
-            stable.difference_update(branch for branch in rivals if gains[branch][player] < most)
-    return [tuple(map(pure, moves, shape)) for i, moves in enumerate(product(*map(range, shape))) if i in stable]
+            steady.difference_update(branch for branch in rivals if gains[branch][player] < most)
+    return [tuple(map(pure, moves, shape)) for i, moves in enumerate(product(*map(range, shape))) if i in steady]
 
 
 def _extreme(gains: Gains, shape: Sequence[int], beat: Callable[[], None]) -> list[tuple[list[Rational], ...]]:
@@ -84,11 +87,24 @@ def _by_lemke(gains: Gains, shape: Sequence[int], beat: Callable[[], None]) -> t
 
 
 def _checked(gains: Gains, shape: Sequence[int], mixtures: tuple[list[Rational], ...]) -> Play:
-    played = [(gain, chance) for gain, chance in zip(gains, joint(mixtures)) if chance]
-    value = tuple(sum((gain[player] * chance for gain, chance in played), ZERO) for player in range(len(gains[0])))
-    for player, own in enumerate(mixtures):
-        against = [(i, chance) for i, chance in enumerate(joint(mixtures[:player] + mixtures[player + 1 :])) if chance]
-        most = max(sum(gains[line[i]][player] * chance for i, chance in against) for line in lines(shape, player))
+    if (play := stable(gains, shape, mixtures)) is None:
+        raise UnsolvedError(FAILED_CHECK)
+    return play
+
+
+def stable(gains: Gains, shape: Sequence[int], mixtures: tuple[list[Rational], ...]) -> Play | None:
+    """The play of these mixtures, unless some player has a better reply to the others."""
+    runs = [prod(shape[player + 1 :]) for player in range(len(shape))]
+    supports = [[(move * run, p) for move, p in enumerate(own) if p] for own, run in zip(mixtures, runs)]
+
+    def branches(among: list[list[tuple[int, Rational]]]) -> list[tuple[int, Rational]]:
+        return [(sum(i for i, _ in picks), prod((p for _, p in picks), start=ONE)) for picks in product(*among)]
+
+    played = branches(supports)
+    value = tuple(sum((gains[i][player] * p for i, p in played), ZERO) for player in range(len(gains[0])))
+    for player, (own, run) in enumerate(zip(mixtures, runs)):
+        against = branches(supports[:player] + supports[player + 1 :])
+        most = max(sum(gains[move * run + i][player] * p for i, p in against) for move in range(len(own)))
         if most != value[player] or min(own) < 0 or sum(own) != 1:
-            raise UnsolvedError(FAILED_CHECK)
+            return None
     return Play(value, mixtures)

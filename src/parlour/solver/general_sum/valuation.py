@@ -11,7 +11,7 @@ from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.exact.values import Interval, Payoffs, Utility, finite, joint, shares
 from parlour.rules.graph import Graph
 from parlour.rules.recorder import TOGETHER
-from parlour.solver.general_sum.stages import Play, listed_equilibria, one_equilibrium, preference
+from parlour.solver.general_sum.stages import Play, listed_equilibria, one_equilibrium, preference, stable
 from parlour.solver.strategy import ForkSolution
 from parlour.solver.turn_based.loops import refusal
 
@@ -29,7 +29,7 @@ _ENDLESS = (
 )
 _NOT_FOUND = (
     "This is a general-sum game with simultaneous moves (`together`) and a loop, and no stationary equilibrium was "
-    "found. There may be none in fractions. Count the rounds in a parameter, and stop at a last."
+    "found by policy iteration. Count the rounds in a parameter, and stop at a last."
 )
 
 
@@ -75,7 +75,7 @@ class NashValuation:
         self.complete = False
         self._monitor = Monitor(progress, "The values outgrow the free memory, after {done:,} of them.")
         order, self.loops = components(graph.first, graph.target)
-        self._only = None if self.loops else _only_decision(graph)
+        self._only = _only_decision(graph)
         done = 0
         for start, stop in [*self.loops, (len(order), len(order))]:
             for node in order[done:start]:
@@ -135,8 +135,9 @@ class NashValuation:
         if endless := trap(onward, graph.decides):
             raise refusal(graph, min(endless), _ENDLESS)
         self.solved |= dict.fromkeys(nodes, ForkSolution(nothing := Payoffs([ZERO] * graph.players), nothing))
+        chosen: dict[int, ForkSolution] = {}
         for _ in range(ROUNDS):
-            chosen = {node: self._solve(node) for node in nodes}
+            chosen = {node: self._kept(node, chosen.get(node)) or self._solve(node) for node in nodes}
             if all(fork.low == self.solved[node].low for node, fork in chosen.items()):
                 self.solved |= chosen
                 return
@@ -144,6 +145,14 @@ class NashValuation:
                 break
             self._evaluate(chosen)
         raise refusal(graph, min(nodes), _NOT_FOUND)
+
+    def _kept(self, node: int, before: ForkSolution | None) -> ForkSolution | None:
+        """A `together` keeps its play while that is an equilibrium, or it might swap between two for ever."""
+        if not (before and before.mixtures):
+            return None
+        gains = _gains(list(map(self.edge_value, self.graph.edges(node))), wish := self._wish(node))
+        play = stable(gains, self.graph.odds[node] or (), before.mixtures)
+        return play and _played(play, wish)
 
     def _evaluate(self, chosen: dict[int, ForkSolution]) -> None:
         """Give a loop's nodes the values that they have under this play."""
@@ -167,7 +176,9 @@ class NashValuation:
 def _only_decision(graph: Graph) -> int | None:
     """The node of a `together` with which play starts, if no choice follows it."""
     node = graph.roots[0]
-    while graph.owner[node] != TOGETHER and len(edges := graph.edges(node)) == 1 and graph.target[edges[0]] >= 0:
+    for _ in graph.owner:
+        if graph.owner[node] == TOGETHER or len(edges := graph.edges(node)) > 1 or graph.target[edges[0]] < 0:
+            break
         node = graph.target[edges[0]]
     others = (other for other in range(len(graph.owner)) if other != node and graph.decides(other))
     return node if graph.owner[node] == TOGETHER and all(len(graph.edges(other)) == 1 for other in others) else None

@@ -53,6 +53,7 @@ class MatrixArena(TwoSidedArena):
 
         for place, side in enumerate(arena.side):
             if place in self.matrices:
+                assert min(mixtures[place]) >= 0 and sum(mixtures[place]) == 1, "a proposal must be a mixture"
                 for column in zip(*self.matrices[place]):
                     fixed.add_edge(len(arena.side) + len(replies), ONE, ZERO, ONE)
                     replies.append((place, column))

@@ -112,7 +112,7 @@ def rounded(mixture: Mixture, unit: Rational) -> Mixture:
     """A nearby mixture in multiples of a unit."""
     chances = [round(chance / unit) * unit for chance in mixture]
     chances[chances.index(max(chances))] += 1 - sum(chances)
-    return chances
+    return chances if min(chances) >= 0 else mixture
 
 
 def _normalised(weights: Mixture) -> Mixture:

@@ -12,7 +12,7 @@ from parlour.rules.graph import Graph
 from parlour.rules.recorder import TOGETHER
 from parlour.solver.turn_based.loops import endless_payoffs, refusal
 
-_NEEDS = "With simultaneous moves (`together`), this needs a zero-sum game for two players"
+_NEEDS = "With simultaneous moves (`together`), an audit needs a zero-sum game for two players"
 
 
 class GeneralSumError(UnsolvedError):

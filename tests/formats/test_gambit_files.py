@@ -185,3 +185,7 @@ def test_matrices():
 def test_bad_matrices(a, b, cause):
     with pytest.raises(InputError, match=cause):
         matrix_game(a, b)
+
+
+def test_narrow_floats_are_read_as_they_are_printed():
+    assert solve(matrix_game(np.array([[0.1]], dtype="f4"))).value * 10 == 1

@@ -35,6 +35,7 @@ def extreme_equilibria(a: Matrix, b: Matrix, work: Work) -> list[Mixtures]:
         return [(x, y) for y, x in extreme_equilibria(b, list(zip(*a)), work)]
     mine, yours = _positive(a), _positive(b)
     rows, columns = _undominated(mine, yours)
+    work(len(rows) * len(columns) * (len(rows) + len(columns)))  # the ties at the first bases alone may take so long
     xs = list(_vertices(yours, columns, rows, work))
     faces = {_bits(columns): xs}
     if len(columns) > 2 * len(rows) + 4:  # the larger polytope is then best met only on the faces that matter
@@ -93,15 +94,15 @@ def _vertices(payoffs: list[list[int]], replies: list[int], moves: list[int], wo
             supports.add(support)
             weights = {moves[k]: value for k, value in values.items() if k < size}
             yield _Vertex(weights, _bits([reply for reply, k in zip(replies, slacks) if k not in values]))
-        basis = _bits(basic)
-        for column, entering in enumerate(free):
-            row = _leaving(table, basic, free, column, slacks)
+        basis, places = _bits(basic), {variable: column for column, variable in enumerate(free)}
+        for entering, column in places.items():
+            row = _leaving(table, basic, places, column, slacks)
             if (onward := basis ^ 1 << entering ^ 1 << basic[row]) not in bases:
                 bases.add(onward)
                 waiting.append((table, basic, free, determinant, row, column))
 
 
-def _leaving(table: list[list[int]], basic: list[int], free: list[int], column: int, slacks: range) -> int:
+def _leaving(table: list[list[int]], basic: list[int], places: dict[int, int], column: int, slacks: range) -> int:
     """The lexicographic ratio test. The polytope is bounded, so some row limits the entering variable."""
     best, least, step = -1, 1, 0
     for row, line in enumerate(table):
@@ -109,8 +110,7 @@ def _leaving(table: list[list[int]], basic: list[int], free: list[int], column: 
             continue
         gap = line[-1] * step - least * rate
         for slack in () if gap else slacks:
-            if slack in free:
-                place = free.index(slack)
+            if (place := places.get(slack)) is not None:
                 gap = line[place] * step - table[best][place] * rate
             else:
                 gap = (basic[row] == slack) - (basic[best] == slack)

@@ -12,11 +12,10 @@ from parlour.exact.values import Interval, Payoffs, Utility, finite, joint, shar
 from parlour.rules.graph import Graph
 from parlour.rules.recorder import TOGETHER
 from parlour.solver.general_sum.stages import Play, listed_equilibria, one_equilibrium, preference, stable
+from parlour.solver.simultaneous.valuation import LONGEST
 from parlour.solver.strategy import ForkSolution
 from parlour.solver.turn_based.loops import refusal
 
-LONGEST = 3_321_929
-"""The bits in a million digits."""
 ROUNDS, LONGEST_ON_LOOP = 50, 4000
 """Policy iteration on a loop gives up after so many rounds, or once its values have so many bits."""
 _NO_PURE = (
@@ -115,10 +114,8 @@ class NashValuation:
     def _solve(self, node: int) -> ForkSolution:
         graph, owner = self.graph, self.graph.owner[node]
         self._beat()
-        shape, chances = (
-            graph.odds[node] if owner == TOGETHER else None,
-            () if graph.decides(node) else graph.chances(node),
-        )
+        shape = graph.odds[node] if owner == TOGETHER else None
+        chances = () if graph.decides(node) else graph.chances(node)
         values = list(map(self.edge_value, graph.edges(node)))
         if (solved := solve_fork(values, owner, self._wish(node), shape, chances, self._beat)) is None:
             raise refusal(graph, node, _NO_PURE)

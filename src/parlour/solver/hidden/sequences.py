@@ -9,6 +9,7 @@ from parlour.exact.linear import Row
 from parlour.exact.numbers import ONE, ZERO, Rational
 from parlour.exact.programs import Program, maximise
 from parlour.rules.brief import brief
+from parlour.solver.general_sum.stages import FAILED_CHECK
 from parlour.solver.hidden.histories import InformationSet, Node, Profile, Tree, paid, pure
 
 _Gain = TypeVar("_Gain", int, Rational)
@@ -96,7 +97,7 @@ def solve_opposed(
     optimum = maximise(_program(tree, high, low))
     profile = behaviour(high, optimum.point) | behaviour(low, optimum.prices)
     if high.best_reply(profile, 1)[0] != low.best_reply(profile, -1)[0]:
-        raise UnsolvedError("The strategies found failed their check against best replies. This is a bug in Parlour.")
+        raise UnsolvedError(FAILED_CHECK)
     return profile
 
 

@@ -1,6 +1,6 @@
 """Who wants what, and the method that this calls for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from parlour.base.errors import UnsolvedError
@@ -28,8 +28,16 @@ class Sides:
     def share(self, value: Rational, player: int) -> Rational:
         return value if self.total is None or not player else self.total - value
 
-    def value(self, value: Rational) -> Utility:
-        return Payoffs(self.share(value, player) for player in range(self.payoffs)) if self.payoffs else value
+    @property
+    def needed(self) -> range:
+        """The players whose totals settle everyone's."""
+        return range(self.payoffs if self.general else 1)
+
+    def value(self, totals: Sequence[Rational]) -> Utility:
+        """The whole payoff, from the totals of the `needed` players."""
+        if self.general:
+            return Payoffs(totals)
+        return Payoffs(self.share(totals[0], player) for player in range(self.payoffs)) if self.payoffs else totals[0]
 
 
 def read_sides(tree: Tree, payoffs: int) -> Sides:

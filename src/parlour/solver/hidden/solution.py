@@ -11,7 +11,7 @@ from parlour.base.memory import uncollected
 from parlour.base.progress import Progress
 from parlour.base.results import ReadOnlyDict, Status
 from parlour.exact.numbers import Rational, fraction
-from parlour.exact.values import Number, Payoffs, Value, entry, public, shares
+from parlour.exact.values import Number, Value, entry, public, shares
 from parlour.rules.brief import brief
 from parlour.rules.graph import Graph
 from parlour.rules.positions import Position
@@ -39,13 +39,12 @@ class Equilibrium:
     @cached_property
     def _tables(self) -> list[list[Rational]]:
         """Player 0's value of each node, and in a general-sum game each other player's."""
-        return [self.tree.values(self.profile, p) for p in range(self.sides.payoffs if self.sides.general else 1)]
+        return [self.tree.values(self.profile, p) for p in self.sides.needed]
 
     def value(self, node: Node) -> Value:
         if not node.children:
             return public(node.payoff)
-        values = [table[node.number] for table in self._tables]
-        return public(Payoffs(values) if self.sides.general else self.sides.value(values[0]))
+        return public(self.sides.value([table[node.number] for table in self._tables]))
 
     def mixture(self, decision: InformationSet) -> Mixture:
         return dict(zip(decision.moves, map(fraction, self.profile[decision])))
@@ -212,8 +211,7 @@ def solve_hidden(graph: Graph, max_states: int, progress: Progress) -> HiddenSol
         tree = unfold(graph, max_states, progress)
         sides = read_sides(tree, graph.players)
         profile = (find_equilibrium if sides.general else optimise)(tree, sides.senses, progress)
-        totals = [tree.value(profile, player) for player in range(sides.payoffs if sides.general else 1)]
-    value = public(Payoffs(totals) if sides.general else sides.value(totals[0]))
+        value = public(sides.value([tree.value(profile, player) for player in sides.needed]))
     return HiddenSolution(
         graph.position(0), value, Status.EXACT, len(graph.states), len(tree.nodes), tree, sides, profile
     )

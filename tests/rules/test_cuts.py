@@ -401,6 +401,7 @@ def test_a_position_inside_a_helper_pickles():
     position = list(graph_of(two_rounds).positions())[1]
     copy = pickle.loads(pickle.dumps(position))
     assert (repr(copy), copy.game.__name__, copy.game.line) == (repr(position), "best_of", position.game.line)
+    assert "0x" not in repr(position)
 
 
 def test_many_dice_need_only_a_multiset():

@@ -1,5 +1,6 @@
 """Short text for a state, a move or a position."""
 
+import re
 import reprlib
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
@@ -58,5 +59,7 @@ def call_text(game: "Game", state: tuple[object, ...], settings: Mapping[str, ob
         arguments = [f"{name}={brief(value)}" for name, value in zip(game.parameters, state)]
     arguments += [f"{name}={brief(value)}" for name, value in (settings or {}).items() if name in game.settings]
     if line := getattr(game, "line", None):
-        return f"{game.__name__}, line {line}" + (f" ({', '.join(arguments)})" if arguments else "")
+        # A loop's iterator is made afresh to be shown, so its address would differ each time.
+        variables = re.sub(r"(?<=iterator) object at 0x[0-9a-fA-F]+(?=>)", "", ", ".join(arguments))
+        return f"{game.__name__}, line {line}" + (f" ({variables})" if arguments else "")
     return f"{game.__name__}({', '.join(arguments)})"
